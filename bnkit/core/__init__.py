@@ -1,0 +1,1 @@
+"""Layer 1: errors, numbers, variables, the validated model and evidence."""

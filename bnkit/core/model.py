@@ -1,0 +1,134 @@
+"""A validated Bayesian network: variables that fit together, and what is known about them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bnkit.core import limits
+from bnkit.core.errors import BnkitError, at, quoted
+from bnkit.core.graph import Graph, Remembering
+from bnkit.core.names import Labels, as_list, repeated
+from bnkit.core.numbers import Array
+from bnkit.core.variable import Variable
+
+
+@dataclass(frozen=True)
+class Question:
+    """An exercise on a model, with its answer as worked by hand.
+
+    `table` pairs the states of the targets with one number, as typed, for each of `columns`.
+    """
+
+    ask: str
+    targets: tuple[str, ...]
+    given: tuple[tuple[str, str], ...] = ()
+    background: tuple[tuple[str, str], ...] = ()
+    do: tuple[tuple[str, str], ...] = ()
+    columns: tuple[str, ...] = ("probability",)
+    table: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
+
+
+@dataclass(frozen=True)
+class About:
+    name: str = ""
+    description: str = ""
+    source: str = ""
+    questions: tuple[Question, ...] = ()
+
+
+class Model(Remembering):
+    """Variables in the order given. Below the front layer, a variable goes by its position."""
+
+    def __init__(
+        self, variables: Iterable[Variable], about: About | None = None, graph: Graph | None = None
+    ) -> None:
+        super().__init__()
+        self.variables = tuple(variables)
+        self.about = about or About()
+        if not self.variables:
+            raise BnkitError("the model has no variables.")
+        limits.check_cells(sum(v.table.size for v in self.variables))
+        self.names = tuple(v.name for v in self.variables)
+        self.labels = Labels(self.about.name or "the model", self.names, "variable", self._aliases())
+        self.graph = graph or self._graph()
+        for v, variable in enumerate(self.variables):
+            if variable.table.shape != self.graph.shape(v):
+                raise BnkitError(f"the table of {variable.name} does not fit its parents' states.")
+
+    def _aliases(self) -> dict[str, int]:
+        aliases = [(alias, i) for i, v in enumerate(self.variables) for alias in v.aliases]
+        if twice := repeated([*self.names, *(alias for alias, _ in aliases)]):
+            raise BnkitError(f"the name {quoted(twice[0])} is used twice.")
+        return dict(aliases)
+
+    def _graph(self) -> Graph:
+        parents = []
+        for variable in self.variables:
+            with at(f"the parents of {variable.name}"):
+                parents.append(tuple(map(self.labels.find, variable.parents)))
+        return Graph(self.names, [len(v.states) for v in self.variables], parents)
+
+    def __getitem__(self, name: object) -> Variable:
+        return self.variables[self.labels.find(name)]
+
+    def __len__(self) -> int:
+        return len(self.variables)
+
+    def find_all(self, names: Any) -> tuple[int, ...]:
+        """The positions of one name or of several different ones."""
+        if isinstance(names, str):
+            return (self.labels.find(names),)
+        found = tuple(map(self.labels.find, as_list(names)))
+        if len(set(found)) < len(found):
+            raise BnkitError(f"{self.names[repeated(found)[0]]} is named twice.")
+        return found
+
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        return [(parent, v.name) for v in self.variables for parent in v.parents]
+
+    @cached_property
+    def with_zeros(self) -> frozenset[int]:
+        """The variables whose tables hold a zero. Only evidence on these can be impossible."""
+        return frozenset(i for i, v in enumerate(self.variables) if not v.table.all())
+
+    def with_tables(self, tables: Sequence[Array]) -> Model:
+        """The same structure, and so the same plans, with other numbers."""
+        return Model(map(Variable.with_table, self.variables, tables), self.about, self.graph)
+
+    def intervene(self, do: Mapping[int, int]) -> Model:
+        """The model after do(variable=state): each such variable is cut from its parents."""
+        return self.remember(_intervene, tuple(sorted(do.items()))) if do else self
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Model)
+            and self.variables == other.variables
+            and self.about == other.about
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.variables)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.variables, self.about)
+
+
+def indicator(size: int, states: Iterable[int]) -> Array:
+    """Exactly 1 at `states`, and 0 elsewhere."""
+    ones = np.full(size, Fraction(0), dtype=object)
+    ones[list(states)] = Fraction(1)
+    return ones
+
+
+def _intervene(model: Model, do: tuple[tuple[int, int], ...]) -> Model:
+    variables = list(model.variables)
+    for v, state in do:
+        variables[v] = variables[v].with_table(indicator(model.graph.sizes[v], [state]), ())
+    return Model(variables, model.about)

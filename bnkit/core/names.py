@@ -1,0 +1,128 @@
+"""Matching what a user typed to a name: by its text, exactly first and then loosely."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bnkit.core.errors import BnkitError, UnknownNameError, listing, nearest, quoted
+
+_WHOLE = re.compile(r"(-?\d+)\.0+")
+
+
+def text_of(value: object) -> str:
+    """The text by which a value is matched: 1.0 is "1"."""
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    return str(value)
+
+
+def fold(text: str) -> str:
+    """What is left of a name without its letter case, outer spaces and a trailing ".0"."""
+    text = unicodedata.normalize("NFC", text).strip().casefold()
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN and pandas' own markers for no value."""
+    if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+        return True
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and (value is pandas.NA or value is pandas.NaT)
+
+
+def as_list(names: Any) -> list[Any]:
+    """One name or several, as a list."""
+    if names is None:
+        return []
+    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+
+
+def repeated(items: Iterable[Hashable]) -> list[Any]:
+    return [item for item, count in Counter(items).items() if count > 1]
+
+
+class Labels:
+    """An ordered set of names: a variable's states, a model's variables, a table's hypotheses."""
+
+    def __init__(
+        self,
+        owner: str,
+        labels: Iterable[Any],
+        kind: str = "state",
+        aliases: Mapping[str, int] | None = None,
+    ) -> None:
+        self.owner, self.kind = owner, kind
+        self.labels = tuple(labels)
+        self.texts = tuple(map(text_of, self.labels))
+        self.index = {text: i for i, text in enumerate(self.texts)}
+        if len(self.index) < len(self.labels):
+            raise BnkitError(f"{owner} has the {kind} {quoted(repeated(self.texts)[0])} twice.")
+        self.index.update(aliases or {})
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def _folded(self) -> dict[str, set[int]]:
+        folded: dict[str, set[int]] = {}
+        for text, i in self.index.items():
+            folded.setdefault(fold(text), set()).add(i)
+        return folded
+
+    def match(self, value: object) -> int | None:
+        """The position of the one label that `value` names, or None."""
+        text = value if isinstance(value, str) else text_of(value)
+        if (i := self.index.get(text)) is not None:
+            return i
+        if (i := self.index.get(text.strip())) is not None:
+            return i
+        loose = self._folded.get(fold(text), ())
+        return next(iter(loose)) if len(loose) == 1 else None
+
+    def find(self, value: object) -> int:
+        """The position of the label that `value` names, or an error that lists the labels."""
+        if (i := self.match(value)) is not None:
+            return i
+        text = text_of(value)
+        if rivals := self._folded.get(fold(text)):
+            options = " or ".join(quoted(self.texts[i]) for i in sorted(rivals))
+            raise UnknownNameError(f"{quoted(text)} could be {options} of {self.owner}.")
+        raise UnknownNameError(
+            f"{self.owner} has no {self.kind} {quoted(text)}.{nearest(text, self.texts)} "
+            f"Choose from: {listing(self.texts)}."
+        )
+
+    def arrange(self, pairs: Iterable[tuple[Any, Any]], what: str) -> list[Any]:
+        """The values of (label, value) pairs in label order. Each label must come once."""
+        found: dict[int, Any] = {}
+        for label, value in pairs:
+            if (i := self.find(label)) in found:
+                raise BnkitError(f"the {self.kind} {quoted(self.texts[i])} is given twice.")
+            found[i] = value
+        if missing := [quoted(text) for i, text in enumerate(self.texts) if i not in found]:
+            raise BnkitError(f"no {what} is given for {listing(missing)} of {self.owner}.")
+        return [found[i] for i in range(len(self))]
+
+
+class Bins(Labels):
+    """The states of a binned variable. A raw number names the state whose range holds it."""
+
+    def __init__(self, owner: str, labels: Iterable[str], cuts: tuple[float, ...]) -> None:
+        super().__init__(owner, labels, "state or number")
+        self.cuts = cuts
+
+    def match(self, value: object) -> int | None:
+        try:
+            number = float(text_of(value))
+        except ValueError:
+            return super().match(value)
+        return None if math.isnan(number) else int(np.searchsorted(self.cuts, number, "right"))

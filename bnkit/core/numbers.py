@@ -1,0 +1,207 @@
+"""Reading numbers exactly, and showing them honestly."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+from decimal import MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bnkit.core import limits
+from bnkit.core.errors import BnkitError, quoted
+
+Array: TypeAlias = NDArray[Any]
+Number: TypeAlias = Fraction | float
+
+TINIEST = math.ulp(0.0)
+_WIDE = Context(prec=15, Emin=MIN_EMIN)
+_DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,9}))?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+def parse(value: object) -> Number:
+    """A Fraction from an integer, a Fraction or text; a float stays a float."""
+    if isinstance(value, str | Decimal):
+        return _parse_text(str(value))
+    if isinstance(value, float | np.floating):
+        if not math.isfinite(value):
+            raise BnkitError(f"{value} is not a finite number.")
+        # Through text, a single-precision 0.1 is still 0.1.
+        return float(value) if isinstance(value, float) else float(str(value))
+    if isinstance(value, numbers.Integral | np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, Fraction):
+        return value
+    raise BnkitError(f"{quoted(value)} is not a number.")
+
+
+def parse_weight(value: object) -> Number:
+    """A probability, a count or a likelihood: any number but a negative one."""
+    number = parse(value)
+    if number < 0:
+        raise BnkitError(f"{value} is negative, and a probability cannot be.")
+    return number
+
+
+def parse_weights(values: Iterable[Any]) -> Array:
+    """An array of Fractions if all the values are exact, and of floats otherwise."""
+    if not isinstance(values, np.ndarray):
+        values = list(values)
+    if getattr(values, "dtype", None) == np.float64 or set(map(type, values)) == {float}:
+        floats = np.array(values)
+        if floats.size and floats.min() >= 0 and floats.max() < math.inf:
+            return floats
+    parsed = [parse_weight(value) for value in values]
+    return np.array(parsed, dtype=float if float in map(type, parsed) else object)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse_text(text: str) -> Fraction:
+    plain = text.strip().replace("−", "-")
+    if len(plain) == 1:
+        plain = unicodedata.normalize("NFKC", plain).replace("⁄", "/")  # ½
+    top, slash, bottom = plain.removesuffix("%").partition("/")
+    number = _parse_decimal(top, text)
+    if slash:
+        if not (divisor := _parse_decimal(bottom, text)):
+            raise BnkitError(f"{quoted(text)} divides by zero.")
+        number /= divisor
+    return number / 100 if plain.endswith("%") else number
+
+
+def _parse_decimal(part: str, whole: str) -> Fraction:
+    part = part.strip()
+    if _THOUSANDS.fullmatch(part):
+        raise BnkitError(
+            f"{quoted(whole)} is ambiguous: write {part.replace(',', '')} or "
+            f"{part.replace(',', '.')}."
+        )
+    match = _DECIMAL.fullmatch(part.replace(",", ".")) if len(part) < limits.NUMBER_DIGITS else None
+    if not match or abs(int(match[1] or 0)) > limits.NUMBER_DIGITS:
+        raise BnkitError(f"{quoted(whole)} is not a number such as 0.25, 1/4 or 25%.")
+    return Fraction(match[0])
+
+
+def decimals(value: object) -> int | None:
+    """How many decimal places `value` was typed with. None for a fraction."""
+    text = str(value).strip().replace(",", ".")
+    if not _DECIMAL.fullmatch(digits := text.removesuffix("%").strip()):
+        return None
+    return -int(Decimal(digits).as_tuple().exponent) + 2 * text.endswith("%")
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def to_fraction(x: Number) -> Fraction:
+    """The simplest fraction that rounds to the float `x`, so that 1/3 is a third."""
+    if not isinstance(x, float) or x.is_integer():
+        return Fraction(x)
+    if x < 0:
+        return -to_fraction(-x)
+    low, high = ((Fraction(x) + Fraction(math.nextafter(x, to))) / 2 for to in (0, math.inf))
+    a, b, c, d = *low.as_integer_ratio(), *high.as_integer_ratio()
+    # Follow the continued fractions of both ends until they part.
+    p, q, p_before, q_before = 1, 0, 0, 1
+    while ((whole := a // b) + 1) * d >= c:
+        p, q, p_before, q_before = whole * p + p_before, whole * q + q_before, p, q
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+    return Fraction((whole + 1) * p + p_before, (whole + 1) * q + q_before)
+
+
+def to_fractions(values: Array) -> Array:
+    if values.dtype == object:
+        return values
+    exact = [to_fraction(x) for x in values.ravel().tolist()]
+    return np.array(exact, dtype=object).reshape(values.shape)
+
+
+def to_floats(values: Array) -> Array:
+    """Floats in which what is possible stays above zero."""
+    if values.dtype != object:
+        return values
+    floats = values.astype(float)
+    if not floats.all():
+        floats[(floats == 0) & (values != 0)] = TINIEST
+    return floats
+
+
+def to_logs(values: Array) -> Array:
+    """Natural logs, right even for Fractions beyond the range of a float."""
+    if values.dtype == object:
+        logs = [_log_fraction(x) for x in values.flat]
+        return np.array(logs).reshape(values.shape)
+    with np.errstate(divide="ignore"):
+        return np.log(values)
+
+
+def _log_fraction(x: Fraction) -> float:
+    if 1e-300 < x < 1e300:
+        return math.log(x)
+    return math.log(x.numerator) - math.log(x.denominator) if x else -math.inf
+
+
+def from_logs(logs: Array) -> Array:
+    """exp(logs), in which what is possible stays above zero."""
+    return np.where(logs > -math.inf, np.maximum(np.exp(logs), TINIEST), 0.0)
+
+
+def from_log(log: float) -> float | Decimal:
+    """exp(log): a float, or a Decimal where a float would underflow or overflow."""
+    return math.exp(log) if abs(log) < 700 or math.isinf(log) else _WIDE.exp(Decimal(log))
+
+
+def show(x: Number | Decimal, *, certain: bool = True, digits: int = 4) -> str:
+    """A decimal that never passes a small number off as 0, or a near-certainty as 1.
+
+    `certain=False` says that a float 1.0 is only rounded.
+    """
+    if x == 0 or (x == 1 and certain):
+        return str(int(x))
+    if isinstance(x, float) and abs(x) < sys.float_info.min:
+        return "<1e-307"
+    number = _WIDE.divide(x.numerator, x.denominator) if isinstance(x, Fraction) else x
+    if not 10.0 ** (1 - digits) <= abs(x) < 1e9:
+        return f"{number:.2e}".replace("e-0", "e-")
+    for places in range(digits, digits + 5):
+        if float(text := f"{number:.{places}f}") != 1 or x > 1:
+            return text
+    return ">0." + "9" * (digits + 4)
+
+
+def show_percent(p: float, *, certain: bool = True) -> str:
+    if p == 0 or (p == 1 and certain):
+        return f"{p:.0%}"
+    if p < 1e-5:
+        return "<0.001%"
+    if p < 0.001:
+        return f"{100 * p:.2g}%"
+    return f"{p:.1%}" if p < 0.9995 else ">99.9%"
+
+
+def show_fraction(x: Fraction) -> str:
+    # Decimal, as str() refuses integers of over 4,300 digits.
+    top, bottom = (f"{Decimal(n):f}" for n in x.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def is_readable(x: object) -> bool:
+    """Whether `x` is a fraction that a person would take in at a glance."""
+    return isinstance(x, Fraction) and max(abs(x.numerator), x.denominator) < 10**11
+
+
+def show_short(x: Number | Decimal, *, certain: bool = True) -> str:
+    """The fraction where it is readable, and a decimal otherwise."""
+    return str(x) if is_readable(x) else show(x, certain=certain)
+
+
+def show_both(x: Number | Decimal) -> str:
+    """ "5/8 = 0.6250", or as much of that as adds something."""
+    return " = ".join(dict.fromkeys([show_short(x), show(x)]))

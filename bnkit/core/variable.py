@@ -1,0 +1,147 @@
+"""A variable with its conditional probability table."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bnkit.core import limits
+from bnkit.core.errors import BnkitError, TooLargeError, quoted
+from bnkit.core.names import Bins, Labels, repeated
+from bnkit.core.numbers import Array, to_floats, to_fractions
+
+ROW_TOLERANCE = 1e-6
+
+
+class RowError(BnkitError):
+    """A table row that is no distribution. `row` lets a reader name its line and its states."""
+
+    row = 0
+
+
+def check_rows(table: Array, tolerance: float) -> Array:
+    """The rows' sums, if each row is non-negative and its sum is within `tolerance` of 1."""
+    rows = table.reshape(-1, table.shape[-1])
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = rows.sum(axis=1)
+        good = (abs(sums - 1) <= tolerance * (1 + 1e-9)) & (sums > 0) & (sums < math.inf)
+    if good.all() and rows.min() >= 0:
+        return sums.reshape(*table.shape[:-1], 1)
+    i = int(np.argmin(good & (rows >= 0).all(axis=1)))
+    error = RowError(
+        f"{rows[i].min():g} is negative, and a probability cannot be."
+        if rows[i].min() < 0
+        else f"the row sums to {sums[i]:.10g}, not 1."
+    )
+    error.row = i
+    raise error
+
+
+def rescale(table: Array, tolerance: float = ROW_TOLERANCE) -> Array:
+    """`table` with rows that sum to 1. A row that misses by float rounding alone is left as it is,
+    so that rescaling twice changes nothing."""
+    sums = check_rows(table, tolerance)
+    return table / np.where(abs(sums - 1) > (table.shape[-1] + 2) * 2.3e-16, sums, 1.0)
+
+
+def _rescale_exactly(table: Array) -> Array:
+    sums = table.sum(axis=-1, keepdims=True)
+    return table if (sums == 1).all() else table / sums
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """`table[*parent states, state]` is P(state | parent states), in floats.
+
+    `typed` holds the same table in Fractions, where the numbers were given exactly.
+    `cuts` make the states ranges of a number: state i is cuts[i-1] <= x < cuts[i].
+    """
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    table: Array = field(repr=False)
+    typed: Array | None = field(default=None, repr=False)
+    aliases: tuple[str, ...] = ()
+    description: str = ""
+    cuts: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._check_names()
+        self._check_cuts()
+        if self.table.shape[len(self.parents) :] != (len(self.states),):
+            raise BnkitError(f"the table of {self.name} does not fit its states and parents.")
+        object.__setattr__(self, "table", rescale(self.table))
+        self.table.flags.writeable = False
+        if self.typed is not None:
+            self.typed.flags.writeable = False
+
+    @classmethod
+    def from_fractions(
+        cls, name: str, states: tuple[str, ...], parents: tuple[str, ...], typed: Array, **more: Any
+    ) -> Variable:
+        """A variable whose table is exact. Each row must sum to exactly 1."""
+        return cls(name, states, parents, to_floats(typed), typed, **more)
+
+    def _check_names(self) -> None:
+        if not self.name.strip():
+            raise BnkitError("a variable has no name.")
+        if not self.states:
+            raise BnkitError(f"{self.name} has no states.")
+        if not all(state.strip() for state in self.states):
+            raise BnkitError(f"{self.name} has a state with no name.")
+        for kind, names in ("state", self.states), ("parent", self.parents):
+            if len(set(names)) < len(names):
+                raise BnkitError(f"{self.name} has the {kind} {quoted(repeated(names)[0])} twice.")
+        check_parent_count(self.name, len(self.parents))
+
+    def _check_cuts(self) -> None:
+        rising = all(a < b for a, b in pairwise([-math.inf, *self.cuts, math.inf]))
+        if self.cuts and not (rising and len(self.cuts) == len(self.states) - 1):
+            raise BnkitError(f"the cuts of {self.name} must rise, and be one fewer than its states.")
+
+    @cached_property
+    def labels(self) -> Labels:
+        if self.cuts:
+            return Bins(self.name, self.states, self.cuts)
+        return Labels(self.name, self.states)
+
+    @cached_property
+    def fractions(self) -> Array:
+        """The table as the exact engine reads it."""
+        return _rescale_exactly(to_fractions(self.table)) if self.typed is None else self.typed
+
+    def with_table(self, table: Array, parents: tuple[str, ...] | None = None) -> Variable:
+        """This variable with another table, of floats or of Fractions."""
+        return replace(
+            self,
+            parents=self.parents if parents is None else parents,
+            table=to_floats(table),
+            typed=table if table.dtype == object else None,
+        )
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self.name, self.states, self.parents, self.aliases, self.description, self.cuts
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Variable)
+            and self._identity() == other._identity()
+            and np.array_equal(self.table, other.table)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Variable, tuple(getattr(self, f.name) for f in fields(self))
+
+
+def check_parent_count(name: str, count: int) -> None:
+    if count > limits.PARENTS:
+        raise TooLargeError(f"{name} has {count} parents, and the limit is {limits.PARENTS}.")
