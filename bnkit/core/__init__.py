@@ -1,1 +1,1 @@
-"""Layer 1: errors, numbers, variables, the validated model and evidence."""
+"""Errors, numbers, a variable with its table, the validated model, and evidence."""

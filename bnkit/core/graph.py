@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import graphlib
-from collections.abc import Callable, Container, Iterable, Sequence
-from functools import lru_cache, partial
-from typing import Any, TypeVar
+from collections.abc import Container, Iterable, Sequence
 
 from bnkit.core.errors import BnkitError
-
-T = TypeVar("T")
 
 
 class CycleError(BnkitError):
@@ -18,28 +14,16 @@ class CycleError(BnkitError):
     name = ""
 
 
-class Remembering:
-    """An immutable value that keeps the plans made for it."""
-
-    def __init__(self) -> None:
-        self._memo: dict[Any, Any] = {}
-
-    def remember(self, build: Callable[..., T], *key: Any) -> T:
-        """`build(self, *key)`, kept for the last 256 keys. Safe between threads."""
-        if (cached := self._memo.get(build)) is None:
-            cached = self._memo.setdefault(build, lru_cache(256)(partial(build, self)))
-        return cached(*key)
-
-
-class Graph(Remembering):
+class Graph:
     """Variable i has `sizes[i]` states and the parents `parents[i]`."""
 
     def __init__(
         self, names: Sequence[str], sizes: Sequence[int], parents: Sequence[tuple[int, ...]]
     ) -> None:
-        super().__init__()
         self.names, self.sizes, self.parents = tuple(names), tuple(sizes), tuple(parents)
         self.families = tuple((*of_v, v) for v, of_v in enumerate(parents))
+        # A variable with one state needs no axis, and NumPy allows only 64.
+        self.scopes = tuple(tuple(u for u in family if sizes[u] > 1) for family in self.families)
         self.children: list[list[int]] = [[] for _ in parents]
         for v, of_v in enumerate(parents):
             for parent in of_v:

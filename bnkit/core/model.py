@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache, partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from bnkit.core import limits
 from bnkit.core.errors import BnkitError, at, quoted
-from bnkit.core.graph import Graph, Remembering
+from bnkit.core.graph import Graph
 from bnkit.core.names import Labels, as_list, repeated
 from bnkit.core.numbers import Array
 from bnkit.core.variable import Variable
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,13 @@ class About:
     questions: tuple[Question, ...] = ()
 
 
-class Model(Remembering):
+class Model:
     """Variables in the order given. Below the front layer, a variable goes by its position."""
 
     def __init__(
         self, variables: Iterable[Variable], about: About | None = None, graph: Graph | None = None
     ) -> None:
-        super().__init__()
+        self._memo: dict[Any, Any] = {}
         self.variables = tuple(variables)
         self.about = about or About()
         if not self.variables:
@@ -73,6 +75,12 @@ class Model(Remembering):
             with at(f"the parents of {variable.name}"):
                 parents.append(tuple(map(self.labels.find, variable.parents)))
         return Graph(self.names, [len(v.states) for v in self.variables], parents)
+
+    def remember(self, build: Callable[..., T], *key: Any) -> T:
+        """The plan `build(self, *key)`, kept for the last 256 keys. Safe between threads."""
+        if (cached := self._memo.get(build)) is None:
+            cached = self._memo.setdefault(build, lru_cache(256)(partial(build, self)))
+        return cached(*key)
 
     def __getitem__(self, name: object) -> Variable:
         return self.variables[self.labels.find(name)]
@@ -99,7 +107,7 @@ class Model(Remembering):
         return frozenset(i for i, v in enumerate(self.variables) if not v.table.all())
 
     def with_tables(self, tables: Sequence[Array]) -> Model:
-        """The same structure, and so the same plans, with other numbers."""
+        """The same structure with other numbers."""
         return Model(map(Variable.with_table, self.variables, tables), self.about, self.graph)
 
     def intervene(self, do: Mapping[int, int]) -> Model:

@@ -1,0 +1,1 @@
+"""The one elimination, and the adapter to pgmpy."""

@@ -1,0 +1,213 @@
+"""Questions about one case: a posterior, P(evidence), every marginal, and derivatives."""
+
+from __future__ import annotations
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bnkit.core.errors import ImpossibleEvidenceError, TooLargeError, listing
+from bnkit.core.evidence import Evidence
+from bnkit.core.model import Model
+from bnkit.core.numbers import Array, Number, from_log, to_logs
+from bnkit.engines import prune
+from bnkit.engines.arithmetic import EXACT, FLOATS, LOGS, TRUSTED
+from bnkit.engines.plan import Pattern, Plan, Scope
+from bnkit.engines.program import Findings, Program, Programs
+
+MANY_FINDINGS = 64
+QUICKLY_EXACT = 30_000  # a cost that fractions get through in a moment
+
+
+class Run(NamedTuple):
+    """A finished forward run, and the total of its root."""
+
+    program: Program
+    values: list[Any]
+    total: Any
+
+    @property
+    def possible(self) -> bool:
+        return bool(self.program.arithmetic.log(self.total) > -math.inf)
+
+    def normalised(self, slot: int) -> Array:
+        arithmetic = self.program.arithmetic
+        return arithmetic.lower(np.asarray(arithmetic.over(self.values[slot], self.total)))
+
+
+def pattern_of(evidence: Evidence) -> Pattern:
+    return Pattern(frozenset(evidence.hard), frozenset(evidence.soft))
+
+
+def findings_of(evidence: Evidence) -> Findings:
+    """Likelihoods are scaled to a largest of 1, so that nothing overflows."""
+    if not evidence.soft:
+        return evidence.hard
+    return evidence.hard | {v: weights / weights.max() for v, weights in evidence.soft.items()}
+
+
+def run(program: Program, evidence: Evidence) -> Run:
+    values = program.run(findings_of(evidence))
+    return Run(program, values, program.arithmetic.total(values[program.plan.root]))
+
+
+def solve(programs: Programs, evidence: Evidence, exact: bool = False) -> Run:
+    """Run on fractions, or else on floats, and again on logs if those may have underflowed."""
+    done = run(programs[EXACT if exact else FLOATS], evidence)
+    if not exact and done.total < TRUSTED:
+        done = run(programs[LOGS], evidence)
+    return done
+
+
+def checked(done: Run, evidence: Evidence) -> Run:
+    if done.program.arithmetic is not FLOATS and not done.possible:
+        raise impossible(evidence)
+    return done
+
+
+def query_programs(model: Model, targets: Scope, pattern: Pattern) -> Programs:
+    tables = prune.needed(model, targets, pattern.hard, pattern.soft)
+    return Programs(Plan(model.graph, tables, targets, pattern), model.variables)
+
+
+def _probability_programs(model: Model, pattern: Pattern) -> Programs:
+    tables = model.graph.ancestors(pattern.hard | pattern.soft)
+    return Programs(Plan(model.graph, tables, (), pattern), model.variables)
+
+
+def _marginal_programs(model: Model, wanted: Scope | None, pattern: Pattern) -> Programs:
+    asked = range(len(model)) if wanted is None else [v for v in wanted if v not in pattern.hard]
+    tables = prune.needed(model, set(asked) - pattern.hard, pattern.hard, pattern.soft)
+    return Programs(Plan(model.graph, tables, (), pattern).with_marginals(), model.variables)
+
+
+def _gradient_programs(model: Model, target: int, pattern: Pattern) -> Programs:
+    tables = prune.needed(model, [target], pattern.hard, pattern.soft)
+    return Programs(Plan(model.graph, tables, (target,), pattern).with_gradients(), model.variables)
+
+
+def _may_hide_underflow(evidence: Evidence) -> bool:
+    """Whether a zero in a float answer is worth checking in logs."""
+    return not evidence.model.with_zeros or len(evidence.hard) + len(evidence.soft) > MANY_FINDINGS
+
+
+def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[Array, Program]:
+    """P(targets | evidence), with an axis for each target, and the program that gave it."""
+    model, softened = evidence.model, evidence.softened(targets)
+    programs = model.remember(query_programs, targets, pattern_of(softened))
+    done, root = checked(solve(programs, softened, exact), evidence), programs.plan.root
+    if done.program.arithmetic is FLOATS and _may_hide_underflow(evidence):
+        if np.minimum.reduce(done.values[root], None) < 1e-300 and softened is evidence:
+            done = run(programs[LOGS], softened)
+    answer = done.normalised(root)
+    if answer.ndim < len(targets):
+        answer = answer.reshape([model.graph.sizes[v] for v in targets])
+    return answer, done.program
+
+
+def is_quick_in_fractions(evidence: Evidence, targets: Scope) -> bool:
+    pattern = pattern_of(evidence.softened(targets))
+    plans = (
+        evidence.model.remember(query_programs, targets, pattern).plan,
+        evidence.model.remember(_probability_programs, pattern).plan,
+    )
+    return all(plan.cost + 30 * len(plan.sources) < QUICKLY_EXACT for plan in plans)
+
+
+def _total(evidence: Evidence, exact: bool) -> tuple[Run, Fraction]:
+    """A run that totals the evidence, and what scaling the likelihoods took out of that total."""
+    programs = evidence.model.remember(_probability_programs, pattern_of(evidence))
+    scale = math.prod((weights.max() for weights in evidence.soft.values()), start=Fraction(1))
+    return solve(programs, evidence, exact), scale
+
+
+def log_probability(evidence: Evidence) -> float:
+    done, scale = _total(evidence, False)
+    return float(done.program.arithmetic.log(done.total) + to_logs(np.array([scale]))[0])
+
+
+def probability(evidence: Evidence, exact: bool = False) -> Number | Decimal:
+    """P(evidence). Below the range of a float, it is a Decimal."""
+    done, scale = _total(evidence, exact)
+    if exact:
+        return Fraction(done.total * scale)
+    if done.program.arithmetic is FLOATS and 1e-100 < scale < 1e100:
+        return float(done.total) * float(scale)
+    return from_log(log_probability(evidence))
+
+
+def marginals(evidence: Evidence, wanted: Scope | None = None, exact: bool = False) -> list[Array]:
+    """The posterior of each of `wanted` (by default all), from one run forwards and one back."""
+    programs = evidence.model.remember(_marginal_programs, wanted, pattern_of(evidence))
+    found = _run_back(checked(solve(programs, evidence, exact), evidence))
+    if not exact and found and _may_hide_underflow(evidence) and not evidence.soft:
+        if np.concatenate(list(found.values())).min() < TRUSTED:
+            found = _run_back(run(programs[LOGS], evidence))
+    sizes, lift = evidence.model.graph.sizes, (EXACT if exact else FLOATS).lift
+    return [
+        found[v] if v in found else lift(_certain(sizes[v], evidence.hard.get(v, 0)))
+        for v in (range(len(sizes)) if wanted is None else wanted)
+    ]
+
+
+def _certain(size: int, state: int) -> Array:
+    values = np.zeros(size)
+    values[state] = 1
+    return values
+
+
+def _run_back(done: Run) -> dict[int, Array]:
+    arithmetic = done.program.arithmetic
+    # Starting from 1 / P(evidence), the marginals arrive normalised.
+    values = done.program.run_back(done.values, arithmetic.over(arithmetic.one, done.total))
+    return {v: arithmetic.lower(values[slot]) for v, slot in done.program.plan.outputs.items()}
+
+
+def gradients(evidence: Evidence, target: int, weights: Array) -> list[dict[int, Array]]:
+    """For each row w of `weights`, the derivative of Σ w[t] P(target=t, evidence) by each table
+    that takes part, over P(evidence)."""
+    softened = evidence.softened([target])
+    programs = evidence.model.remember(_gradient_programs, target, pattern_of(softened))
+    program, values, total = checked(solve(programs, softened), evidence)
+    arithmetic, plan, found = program.arithmetic, program.plan, []
+    for row in weights:
+        back = program.run_back(values, arithmetic.over(arithmetic.lift(row.squeeze()), total))
+        found.append(
+            {
+                plan.sources[slot].variable: program.gradient(slot, back, softened.hard)
+                for slot in plan.outputs
+            }
+        )
+    return found
+
+
+def impossible(evidence: Evidence) -> ImpossibleEvidenceError:
+    """An error that names findings which conflict, and none that is not needed for it."""
+    try:
+        culprits = _conflict(evidence, [], evidence.observed)
+    except TooLargeError:  # with fewer findings, less is cut away
+        culprits = evidence.observed
+    named = listing(map(evidence.finding, culprits))
+    cause = "cannot occur together" if len(culprits) > 1 else "cannot occur"
+    under = f" under {evidence.only([])}" if evidence.do else ""
+    return ImpossibleEvidenceError(f"the evidence is impossible: {named} {cause}{under}.")
+
+
+def _conflict(evidence: Evidence, settled: list[int], suspects: list[int]) -> list[int]:
+    """The fewest of `suspects` that are impossible together with `settled`, by bisection."""
+
+    def is_impossible(variables: list[int]) -> bool:
+        return log_probability(evidence.only(variables)) == -math.inf
+
+    if len(suspects) < 2:
+        return suspects
+    first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+    if is_impossible(settled + first):
+        return _conflict(evidence, settled, first)
+    second = _conflict(evidence, settled + first, second)
+    if is_impossible(settled + second):
+        return second
+    return _conflict(evidence, settled + second, first) + second

@@ -1,0 +1,99 @@
+"""Choosing the order of elimination: greedily, and harder the more is at stake."""
+
+from __future__ import annotations
+
+import heapq
+import math
+import random
+from collections.abc import Callable, Iterable, Sequence, Set
+from typing import TypeAlias
+
+Neighbours: TypeAlias = dict[int, set[int]]
+Score: TypeAlias = Callable[[int, Neighbours], float]
+
+HUB = 64  # with more neighbours than this, a variable waits, unscored
+CELLS_PER_VARIABLE = 6_000  # multiplications that take as long as ordering one variable
+MOST_TRIES = 24
+HOPELESS = 1e14
+
+
+def choose_order(
+    scopes: Iterable[tuple[int, ...]], phases: Sequence[Set[int]], sizes: Sequence[int]
+) -> list[int]:
+    """The variables of each phase in turn, in an order that keeps the tables small."""
+    scopes = list(scopes)
+    cost, order = _greedy(scopes, phases, sizes, _weight(sizes))
+    for tries in range(1, MOST_TRIES + 1):
+        if cost < CELLS_PER_VARIABLE * len(order) * tries**1.5 or (tries > 1 and cost > HOPELESS):
+            break
+        cost, order = min((cost, order), _greedy(scopes, phases, sizes, _fill(sizes, tries)))
+    return order
+
+
+def _weight(sizes: Sequence[int]) -> Score:
+    """The size of the table that eliminating a variable leaves."""
+    size = sizes.__getitem__
+    return lambda v, neighbours: math.prod(map(size, neighbours[v]))
+
+
+def _fill(sizes: Sequence[int], attempt: int) -> Score:
+    """The links that eliminating a variable adds: counted, or weighted by the states joined.
+
+    From the third attempt on, seeded noise varies the choices.
+    """
+    size, weight = sizes.__getitem__, _weight(sizes)
+    noise = random.Random(attempt).random if attempt > 2 else float
+
+    def score(v: int, neighbours: Neighbours) -> float:
+        near = neighbours[v]
+        if attempt % 2:
+            links = sum(size(u) * (sum(map(size, near - neighbours[u])) - size(u)) for u in near)
+        else:
+            links = sum(len(near - neighbours[u]) - 1 for u in near)
+        return links * (1 + noise() / 2) + math.log(weight(v, neighbours)) / 100
+
+    return score
+
+
+def _greedy(
+    scopes: list[tuple[int, ...]], phases: Sequence[Set[int]], sizes: Sequence[int], score: Score
+) -> tuple[int, list[int]]:
+    """Always eliminate the variable with the lowest score. Returns the cost, and the order."""
+    neighbours = _neighbours(scopes)
+    cost, order, size = 0, [], sizes.__getitem__
+    for phase in phases:
+        waiting = {
+            v: score(v, neighbours) if len(neighbours[v]) <= HUB else math.inf
+            for v in neighbours.keys() & phase
+        }
+        heap = sorted((value, v) for v, value in waiting.items())
+        while waiting:
+            value, v = heapq.heappop(heap)
+            if waiting.get(v) != value:
+                continue
+            del waiting[v]
+            order.append(v)
+            near = neighbours.pop(v)
+            cost += size(v) * math.prod(map(size, near))
+            for u in near:
+                of_u = neighbours[u]
+                of_u |= near
+                of_u -= {u, v}
+            for u in near:
+                if u in waiting and len(neighbours[u]) <= HUB:
+                    waiting[u] = score(u, neighbours)
+                    heapq.heappush(heap, (waiting[u], u))
+    return cost, order
+
+
+def _neighbours(scopes: list[tuple[int, ...]]) -> Neighbours:
+    neighbours: Neighbours = {}
+    for scope in scopes:
+        for v in scope:
+            if v in neighbours:
+                neighbours[v].update(scope)
+            else:
+                neighbours[v] = set(scope)
+    for v, near in neighbours.items():
+        near.remove(v)
+    return neighbours
