@@ -1,0 +1,117 @@
+"""What all plots share: the palette, new axes, users' text kept as text, and saving."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from bnkit.core.errors import BnkitError, at, check_choice, quoted
+from bnkit.core.files import PathLike, atomic
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+SKY, PURPLE, YELLOW = "#56B4E9", "#CC79A7", "#F0E442"
+PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED, YELLOW)
+PALE_BLUE, PALE_ORANGE, PALE_GREEN, PALE_RED = "#DDECF6", "#FCEBC5", "#D3F0E7", "#F9D9C2"
+# Figures are opaque paper, so that they read the same in a dark notebook.
+INK, MUTED, GREY, FAINT, PAPER = "#1C2530", "#56616E", "#A9B2BC", "#EDF0F3", "#FFFFFF"
+
+FORMATS = (".png", ".svg", ".pdf")
+DPI = 200
+MOST_PIXELS = 24_000_000  # a larger picture gets fewer dots an inch
+
+
+def new_axes(ax: Axes | None = None, size: tuple[float, float] = (6.4, 3.6)) -> Axes:
+    """`ax`, or else the axes of a new pyplot figure of `size` inches, in the house style."""
+    if ax is None:
+        ax = new_figure(size, layout="constrained").add_subplot()
+    check_axes(ax)
+    ax.set_facecolor(PAPER)
+    ax.set_axisbelow(True)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(color=GREY, labelcolor=INK)
+    for text in (ax.title, ax.xaxis.label, ax.yaxis.label):
+        text.set_color(INK)
+    return ax
+
+
+def check_axes(ax: object) -> None:
+    if not isinstance(ax, Axes):
+        raise BnkitError(f"ax= takes one matplotlib Axes, and {quoted(ax)} is not one.")
+
+
+def new_figure(size: tuple[float, float], *, shown: bool = True, **options: Any) -> Figure:
+    """A figure that pyplot shows, or with `shown=False` one that pyplot never hears of."""
+    if shown:
+        from matplotlib import pyplot
+
+        return pyplot.figure(figsize=size, facecolor=PAPER, **options)
+    figure = Figure(figsize=size, facecolor=PAPER, **options)
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def wrapped(text: object, width: int, lines: int = 3) -> str:
+    """`text` in at most `lines` lines of `width` characters. Past that, its middle is left out."""
+    line = "".join(c if c.isprintable() else " " for c in str(text))
+    if len(line) <= width:
+        return line
+    if len(line) <= width * lines:
+        for rows in (textwrap.wrap(line, width), _chunks(line, width)):
+            if len(rows) <= lines:
+                return "\n".join(rows)
+    kept = width * lines - 1  # both ends stay, as long names often differ only at the end
+    return "\n".join(_chunks(f"{line[: kept - kept // 3]}…{line[-(kept // 3) :]}", width))
+
+
+def _chunks(line: str, width: int) -> list[str]:
+    return [line[i : i + width] for i in range(0, len(line), width)]
+
+
+def safe(text: object, width: int = 60, lines: int = 3) -> str:
+    """Users' text for a title, a label or a tick: wrapped, and never read as mathematics."""
+    return wrapped(text, width, lines).replace("$", r"\$")
+
+
+def legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[object], **options: Any) -> None:
+    """A legend that keeps labels which start with "_", as matplotlib's own does not."""
+    options = {"frameon": False, "labelcolor": INK} | options
+    ax.legend(handles, ["\u200b" * str(x).startswith("_") + safe(x, 32) for x in labels], **options)
+
+
+def check_format(path: PathLike) -> None:
+    with at(path):
+        check_choice("picture format", Path(path).suffix.lower(), FORMATS)
+
+
+def _dpi(figure: Figure, wanted: float) -> float:
+    width, height = figure.get_size_inches()
+    return min(wanted, (MOST_PIXELS / (width * height)) ** 0.5, 30_000 / max(width, height))
+
+
+def figure_of(ax: Axes) -> Figure:
+    figure: Any = ax.figure
+    return figure.figure  # through a subfigure
+
+
+def save_figure(ax: Axes, path: PathLike, dpi: float = DPI) -> None:
+    """Write the figure that holds `ax` as PNG, SVG or PDF, by the suffix of `path`."""
+    check_format(path)
+    figure = figure_of(ax)
+    with atomic(path) as draft:
+        figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=_dpi(figure, dpi))
+
+
+def to_png(figure: Figure, dpi: float = DPI) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=_dpi(figure, dpi), pil_kwargs={"compress_level": 3})
+    return buffer.getvalue()
