@@ -35,7 +35,9 @@ class Evidence:
         """The findings on `variables`, under the same interventions."""
         keep = set(variables)
         hard = {v: state for v, state in self.hard.items() if v in keep}
-        return Evidence(self.model, hard, {v: x for v, x in self.soft.items() if v in keep}, self.do)
+        return Evidence(
+            self.model, hard, {v: x for v, x in self.soft.items() if v in keep}, self.do
+        )
 
     def without(self, *variables: int) -> Evidence:
         return self.only(set(self.observed).difference(variables))

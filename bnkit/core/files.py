@@ -32,7 +32,9 @@ def file_errors() -> Iterator[None]:
     try:
         yield
     except UnicodeError as error:
-        raise BnkitError(f"this is not text in a known encoding ({error}). Save as UTF-8.") from None
+        raise BnkitError(
+            f"this is not text in a known encoding ({error}). Save as UTF-8."
+        ) from None
     except OSError as error:
         raise BnkitError(f"{error.strerror or error}.") from None
 

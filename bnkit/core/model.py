@@ -57,7 +57,9 @@ class Model:
             raise BnkitError("the model has no variables.")
         limits.check_cells(sum(v.table.size for v in self.variables))
         self.names = tuple(v.name for v in self.variables)
-        self.labels = Labels(self.about.name or "the model", self.names, "variable", self._aliases())
+        self.labels = Labels(
+            self.about.name or "the model", self.names, "variable", self._aliases()
+        )
         self.graph = graph or self._graph()
         for v, variable in enumerate(self.variables):
             if variable.table.shape != self.graph.shape(v):

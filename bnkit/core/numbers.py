@@ -8,7 +8,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable
-from decimal import MIN_EMIN, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -23,7 +23,7 @@ Array: TypeAlias = NDArray[Any]
 Number: TypeAlias = Fraction | float
 
 TINIEST = math.ulp(0.0)
-_WIDE = Context(prec=15, Emin=MIN_EMIN)
+_WIDE = Context(prec=15, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d{1,9}))?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -134,7 +134,7 @@ def to_floats(values: Array) -> Array:
 
 
 def to_logs(values: Array) -> Array:
-    """Natural logs, right even for Fractions beyond the range of a float."""
+    """Natural logs, right even for Fractions and Decimals beyond the range of a float."""
     if values.dtype == object:
         logs = [_log_fraction(x) for x in values.flat]
         return np.array(logs).reshape(values.shape)
@@ -142,9 +142,12 @@ def to_logs(values: Array) -> Array:
         return np.log(values)
 
 
-def _log_fraction(x: Fraction) -> float:
+def _log_fraction(x: Number | Decimal) -> float:
     if 1e-300 < x < 1e300:
         return math.log(x)
+    if isinstance(x, Decimal):
+        return float(_WIDE.ln(x))
+    x = Fraction(x)
     return math.log(x.numerator) - math.log(x.denominator) if x else -math.inf
 
 
@@ -156,6 +159,17 @@ def from_logs(logs: Array) -> Array:
 def from_log(log: float) -> float | Decimal:
     """exp(log): a float, or a Decimal where a float would underflow or overflow."""
     return math.exp(log) if abs(log) < 700 or math.isinf(log) else _WIDE.exp(Decimal(log))
+
+
+def from_logs_in_full(logs: Array) -> Array:
+    """exp(logs), with Decimals among them if floats cannot hold them all."""
+    if ((abs(logs) < 700) | np.isinf(logs)).all():
+        return np.exp(logs)
+    return np.array([from_log(log) for log in logs.tolist()], dtype=object)
+
+
+def is_exact(values: Array) -> bool:
+    return values.dtype == object and set(map(type, values.flat)) <= {Fraction, int}
 
 
 def show(x: Number | Decimal, *, certain: bool = True, digits: int = 4) -> str:
@@ -205,3 +219,17 @@ def show_short(x: Number | Decimal, *, certain: bool = True) -> str:
 def show_both(x: Number | Decimal) -> str:
     """ "5/8 = 0.6250", or as much of that as adds something."""
     return " = ".join(dict.fromkeys([show_short(x), show(x)]))
+
+
+def show_alike(values: Iterable[Any]) -> list[str]:
+    """Numbers that stand together, in one style: 3/4 and 1/6, or 0.75 and 0.0004, or rounded."""
+    items = list(values)
+    if all(isinstance(x, Fraction) for x in items):
+        largest = max((x.denominator for x in items), default=1)
+        if largest > 16 and all(10**14 % x.denominator == 0 and x < 1e9 for x in items):
+            return [f"{Decimal(x.numerator) / x.denominator:f}" for x in items]
+        if all(map(is_readable, items)):
+            return list(map(str, items))
+    # Beside numbers this small, a float 1 may be a rounded one.
+    certain = not any(0 < x < 1e-15 for x in items)
+    return [show(x, certain=certain or not isinstance(x, float)) for x in items]

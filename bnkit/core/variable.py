@@ -88,6 +88,14 @@ class Variable:
         """A variable whose table is exact. Each row must sum to exactly 1."""
         return cls(name, states, parents, to_floats(typed), typed, **more)
 
+    @classmethod
+    def of(
+        cls, name: str, states: tuple[str, ...], parents: tuple[str, ...], table: Array, **more: Any
+    ) -> Variable:
+        """A variable from a table of floats, or of Fractions whose rows sum to exactly 1."""
+        typed = table if table.dtype == object else None
+        return cls(name, states, parents, to_floats(table), typed, **more)
+
     def _check_names(self) -> None:
         if not self.name.strip():
             raise BnkitError("a variable has no name.")
@@ -103,7 +111,9 @@ class Variable:
     def _check_cuts(self) -> None:
         rising = all(a < b for a, b in pairwise([-math.inf, *self.cuts, math.inf]))
         if self.cuts and not (rising and len(self.cuts) == len(self.states) - 1):
-            raise BnkitError(f"the cuts of {self.name} must rise, and be one fewer than its states.")
+            raise BnkitError(
+                f"the cuts of {self.name} must rise, and be one fewer than its states."
+            )
 
     @cached_property
     def labels(self) -> Labels:

@@ -91,7 +91,9 @@ def _gradient_programs(model: Model, target: int, pattern: Pattern) -> Programs:
 
 def _may_hide_underflow(evidence: Evidence) -> bool:
     """Whether a zero in a float answer is worth checking in logs."""
-    return not evidence.model.with_zeros or len(evidence.hard) + len(evidence.soft) > MANY_FINDINGS
+    if len(evidence.hard) + len(evidence.soft) > MANY_FINDINGS:
+        return True
+    return not evidence.model.with_zeros and all(w.all() for w in evidence.soft.values())
 
 
 def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[Array, Program]:
@@ -99,9 +101,9 @@ def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[
     model, softened = evidence.model, evidence.softened(targets)
     programs = model.remember(query_programs, targets, pattern_of(softened))
     done, root = checked(solve(programs, softened, exact), evidence), programs.plan.root
-    if done.program.arithmetic is FLOATS and _may_hide_underflow(evidence):
-        if np.minimum.reduce(done.values[root], None) < 1e-300 and softened is evidence:
-            done = run(programs[LOGS], softened)
+    doubtful = done.program.arithmetic is FLOATS and _may_hide_underflow(softened)
+    if doubtful and np.minimum.reduce(done.values[root], None) < 1e-300:
+        done = run(programs[LOGS], softened)
     answer = done.normalised(root)
     if answer.ndim < len(targets):
         answer = answer.reshape([model.graph.sizes[v] for v in targets])
@@ -143,9 +145,9 @@ def marginals(evidence: Evidence, wanted: Scope | None = None, exact: bool = Fal
     """The posterior of each of `wanted` (by default all), from one run forwards and one back."""
     programs = evidence.model.remember(_marginal_programs, wanted, pattern_of(evidence))
     found = _run_back(checked(solve(programs, evidence, exact), evidence))
-    if not exact and found and _may_hide_underflow(evidence) and not evidence.soft:
-        if np.concatenate(list(found.values())).min() < TRUSTED:
-            found = _run_back(run(programs[LOGS], evidence))
+    doubtful = not exact and found and _may_hide_underflow(evidence)
+    if doubtful and np.concatenate(list(found.values())).min() < TRUSTED:
+        found = _run_back(run(programs[LOGS], evidence))
     sizes, lift = evidence.model.graph.sizes, (EXACT if exact else FLOATS).lift
     return [
         found[v] if v in found else lift(_certain(sizes[v], evidence.hard.get(v, 0)))

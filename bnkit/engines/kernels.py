@@ -31,9 +31,7 @@ def float_kernel(scopes: Sequence[Scope], out: Scope, sizes: Sequence[int], cell
             if left[-1] == right[0] and left[-1] not in out and left[:-1] + right[1:] == out:
                 if len(set(out)) == len(out):
                     return np.dot
-            elif len(right) == 1 and left == right + out:
-                return lambda a, b: b.dot(a)
-            elif len(left) == 1 and right == out + left:
+            elif len(out) == 1 and (left == right + out or right == out + left):
                 return lambda a, b: b.dot(a)
         if cells > MATRIX and not (CASES in left and CASES in right):
             return _matrix_kernel(left, right, out, sizes)

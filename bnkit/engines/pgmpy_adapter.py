@@ -80,7 +80,9 @@ def from_pgmpy(network: Any) -> Model:
 def _variable(cpd: Any, parents: set[Any], labels: dict[Any, Labels]) -> Variable:
     node, *given = cpd.variables
     if set(given) != parents:
-        raise BnkitError(f"it is over ({listing(given)}), and the parents are ({listing(parents)}).")
+        raise BnkitError(
+            f"it is over ({listing(given)}), and the parents are ({listing(parents)})."
+        )
     table = np.moveaxis(np.array(cpd.values, dtype=float), 0, -1)
     for axis, parent in enumerate(given):  # rows go by label, whatever their order here
         pairs = [(state, i) for i, state in enumerate(cpd.state_names[parent])]

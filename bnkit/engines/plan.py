@@ -154,7 +154,7 @@ class Plan:
             first = slots.pop(0)
             second = min(slots[:WIDEST], key=lambda slot: self.count(self._union([first, slot])))
             slots.remove(second)
-            # With many factors left, looking for what could be summed early costs more than it saves.
+            # With many factors left, a search for what to sum early costs more than it saves.
             later = self._union(slots) if len(slots) < WIDEST else union
             product = self._pair([first, second], {v for v in union if v in keep or v in later})
             bisect.insort(slots, product, key=self.cells.__getitem__)
@@ -174,7 +174,9 @@ class Plan:
         union = dict.fromkeys([*shared, *(v for v in left if v != CASES), *right])
         return self._step(slots, union, keep, self.count(union))
 
-    def _step(self, slots: list[int], union: Iterable[int], keep: Container[int], cells: int) -> int:
+    def _step(
+        self, slots: list[int], union: Iterable[int], keep: Container[int], cells: int
+    ) -> int:
         output = self._slot(tuple([v for v in union if v in keep]))
         summed = tuple([v for v in union if v not in keep])
         self.steps.append(Step(tuple(slots), output, summed, cells))

@@ -1,0 +1,1 @@
+"""bnkit beside its peers. Run `python -m benchmarks`."""

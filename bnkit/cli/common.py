@@ -1,0 +1,66 @@
+"""What the commands share: a model, findings, and the form of the output."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from bnkit.core.errors import BnkitError, quoted
+from bnkit.core.variable import Variable
+from bnkit.front.catalogue import load
+from bnkit.front.network import Network
+from bnkit.results.render import Report
+
+load_model = load
+model_argument = click.argument("net", metavar="MODEL", callback=lambda _, __, v: load_model(v))
+given_argument = click.argument("findings", metavar="[VARIABLE=STATE]...", nargs=-1)
+do_option = click.option(
+    "--do", multiple=True, metavar="VARIABLE=STATE", help="Set a variable by intervention."
+)
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "html", "latex", "latex-document"]),
+    default="text",
+    help="The form of the output.",
+)
+
+
+def emit(report: Report, form: str = "text") -> None:
+    text = report.to_latex(True) if form == "latex-document" else getattr(report, f"to_{form}")()
+    click.echo(text.rstrip("\n"))
+
+
+def read_given(net: Network, words: Iterable[str]) -> list[tuple[str, Any]]:
+    """Findings from `Gas=yes`, `Age=<30,30-50` (one of) and `Gas=yes:0.8,no:0.2` (likelihoods)."""
+    findings = []
+    for word in words:
+        # A name may hold "=", and so may a state: `age=<=30`.
+        splits = [(word[:i], word[i + 1 :]) for i, c in enumerate(word) if c == "="]
+        if not splits:
+            raise BnkitError(
+                f"{quoted(word)} is not a finding. Write VARIABLE=STATE, with no spaces."
+            )
+        known = [pair for pair in splits if net.model.labels.match(pair[0]) is not None]
+        name, value = known[-1] if known else splits[0]
+        findings.append((name, _read_value(net.model[name], value)))
+    return findings
+
+
+def _read_value(variable: Variable, text: str) -> Any:
+    if variable.labels.match(text) is not None:
+        return text
+    parts = text.split(",")
+    if all(":" in part and variable.labels.match(part) is None for part in parts):
+        pairs = (part.rsplit(":", 1) for part in parts)
+        return dict(zip(variable.states, variable.labels.arrange(map(tuple, pairs), "likelihood")))
+    if variable.cuts and len(parts) > 1 and all(part.strip("-").isdigit() for part in parts):
+        raise BnkitError(f"{variable.name}={text} is ambiguous. Write a decimal with a point.")
+    return parts if len(parts) > 1 else text
+
+
+def read_names(net: Network, text: str) -> list[str]:
+    """One variable, or several with commas between."""
+    return [text] if net.model.labels.match(text) is not None else text.split(",")

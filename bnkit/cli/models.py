@@ -1,0 +1,225 @@
+"""Commands that show a model, or put one case to it."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+
+import click
+
+from bnkit.cli.common import (
+    do_option,
+    emit,
+    format_option,
+    given_argument,
+    load_model,
+    model_argument,
+    read_given,
+    read_names,
+)
+from bnkit.core.errors import BnkitError, counted, listing
+from bnkit.engines.choice import ENGINES
+from bnkit.front import catalogue
+from bnkit.front.bayes_table import BayesTable
+from bnkit.front.network import Network
+from bnkit.results.render import Document, Table
+
+Words = tuple[str, ...]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+exact_option = click.option("--exact", is_flag=True, help="Work in fractions.")
+
+
+def _emit_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+@click.command("list")
+@format_option
+def list_models(form: str) -> None:
+    """List the named models."""
+    rows = [
+        [name, textwrap.shorten(description, 64, placeholder="..."), f"{n:,}", f"{edges:,}"]
+        for name, n, edges, description, _ in catalogue.entries()
+    ]
+    emit(Document([Table(["name", "description", "variables", "edges"], rows, 2)]), form)
+
+
+@click.command("show")
+@model_argument
+@click.argument("variables", nargs=-1)
+@format_option
+def show_model(net: Network, variables: Words, form: str) -> None:
+    """Show a model, or the tables of some of its VARIABLES."""
+    emit(net.describe(variables or None), form)
+
+
+@click.command()
+@model_argument
+@click.argument("target")
+@given_argument
+@do_option
+@exact_option
+@click.option("--engine", type=click.Choice(ENGINES), help="[default: auto]")
+@json_option
+@format_option
+def query(
+    net: Network,
+    target: str,
+    findings: Words,
+    do: Words,
+    exact: bool,
+    engine: str | None,
+    as_json: bool,
+    form: str,
+) -> None:
+    """Print P(TARGET | findings).
+
+    \b
+      bnkit query fraud Fraud Jewelry=yes Gas=yes
+      bnkit query fraud Age,Sex Jewelry=yes          several targets
+      bnkit query fraud Fraud 'Age=<30,30-50'        one of these states
+      bnkit query fraud Fraud Gas=yes:0.8,no:0.2     likelihoods
+    """
+    if exact and engine not in (None, "exact"):
+        raise click.UsageError(f"--exact and --engine {engine} contradict each other.")
+    engine = "exact" if exact else engine or "auto"
+    given, done = read_given(net, findings), read_given(net, do)
+    answer = net.query(read_names(net, target), given, do=done, engine=engine)
+    if as_json:
+        _emit_json(answer.to_json())
+    else:
+        emit(answer, form)
+
+
+@click.command()
+@model_argument
+@given_argument
+@do_option
+@exact_option
+@json_option
+@format_option
+def marginals(
+    net: Network, findings: Words, do: Words, exact: bool, as_json: bool, form: str
+) -> None:
+    """Print the posterior of every variable."""
+    engine = "exact" if exact else "auto"
+    found = net.marginals(read_given(net, findings), do=read_given(net, do), engine=engine)
+    if as_json:
+        _emit_json({name: p.to_json()["probabilities"] for name, p in found.items()})
+    else:
+        emit(found, form)
+
+
+@click.command()
+@model_argument
+@given_argument
+@click.option("--over", metavar="A,B", help="Only these variables, with the rest summed out.")
+@do_option
+@json_option
+@format_option
+def mpe(
+    net: Network, findings: Words, over: str | None, do: Words, as_json: bool, form: str
+) -> None:
+    """Print the most probable state of all unobserved variables."""
+    chosen = None if over is None else read_names(net, over)
+    best = net.mpe(read_given(net, findings), over=chosen, do=read_given(net, do))
+    if as_json:
+        chance = {"probability": float(best.probability), "log_probability": best.log_probability}
+        _emit_json({"assignment": best.assignment, **chance})
+    else:
+        emit(best, form)
+
+
+@click.command()
+@model_argument
+@click.argument("target")
+@given_argument
+@click.option("--order", metavar="A,B", help="Sum out these variables first, in this order.")
+@do_option
+@format_option
+def explain(
+    net: Network, target: str, findings: Words, order: str | None, do: Words, form: str
+) -> None:
+    """Work out P(TARGET | findings) step by step."""
+    first = None if order is None else read_names(net, order)
+    given, done = read_given(net, findings), read_given(net, do)
+    emit(net.explain(read_names(net, target), given, do=done, order=first), form)
+
+
+@click.command()
+@model_argument
+@click.argument("first")
+@click.argument("second")
+@click.argument("known", nargs=-1)
+def independent(net: Network, first: str, second: str, known: Words) -> None:
+    """Say whether FIRST and SECOND are independent once the variables KNOWN are."""
+    given = [name for word in known for name in read_names(net, word)]
+    path = net.open_path(read_names(net, first), read_names(net, second), given)
+    when = f" given {listing(given)}" if given else ""
+    verdict = f"not independent{when}: {path} is open" if path else f"independent{when}"
+    click.echo(f"{first} and {second} are {verdict}.")
+
+
+@click.command()
+@click.argument("model", required=False)
+@click.argument("target", required=False)
+@given_argument
+@click.option("--background", multiple=True, metavar="VARIABLE=STATE", help="Known beforehand.")
+@click.option("--hypotheses", metavar="A,B", help="Names for the rows of typed numbers.")
+@click.option("--prior", metavar="P,Q", help="Probabilities or counts. [default: equal]")
+@click.option("--likelihood", multiple=True, metavar="P,Q", help="Repeat it for several updates.")
+@format_option
+def table(
+    model: str | None,
+    target: str | None,
+    findings: Words,
+    background: Words,
+    hypotheses: str | None,
+    prior: str | None,
+    likelihood: Words,
+    form: str,
+) -> None:
+    """Print a Bayes table, from a model or from numbers.
+
+    \b
+      bnkit table cookie                             the model's own question
+      bnkit table cookie Bowl Cookie=chocolate
+      bnkit table --prior 1/2,1/2 --likelihood 3/4,1/2
+    """
+    if bool(model) == bool(likelihood) or (model and (prior or hypotheses)):
+        raise click.UsageError("Give either a MODEL, or --likelihood with any --prior.")
+    if not model:
+        tables = _typed_tables(hypotheses, prior, likelihood)
+    elif target:
+        net = load_model(model)
+        given, known = read_given(net, findings), read_given(net, background)
+        tables = [net.bayes_table(target, given, background=known)]
+    else:
+        tables = _own_tables(load_model(model))
+    emit(Document(block for each in tables for block in each.blocks()), form)
+
+
+def _own_tables(net: Network) -> list[BayesTable]:
+    questions = [q for q in net.questions if len(q.targets) == 1]
+    if not questions:
+        raise BnkitError(f"name the TARGET: one of {listing(net.variables)}.")
+    return [
+        net.bayes_table(*q.targets, q.given, background=q.background, do=q.do) for q in questions
+    ]
+
+
+def _typed_tables(hypotheses: str | None, prior: str | None, updates: Words) -> list[BayesTable]:
+    likelihoods = [update.replace(",", " ").split() for update in updates]
+    weights = prior.replace(",", " ").split() if prior else ["1"] * len(likelihoods[0])
+    names = hypotheses.split(",") if hypotheses else [f"H{i + 1}" for i in range(len(weights))]
+    if len(names) != len(weights):
+        raise BnkitError(f"got {counted(len(weights), 'number')} for {listing(names)}.")
+    BayesTable(names := [name.strip() for name in names])  # refuses a name given twice
+    current = BayesTable(dict(zip(names, weights)))
+    for likelihood in likelihoods:
+        current = current.update(likelihood)
+    return current.history
+
+
+COMMANDS = [list_models, show_model, query, table, explain, independent, marginals, mpe]

@@ -1,0 +1,91 @@
+"""Writing bnkit's YAML, as a person would type it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+import numpy as np
+import yaml
+
+from bnkit.core import limits
+from bnkit.core.errors import TooLargeError
+from bnkit.core.model import Model
+from bnkit.core.numbers import show_fraction
+from bnkit.core.variable import Variable
+from bnkit.formats.tables import FORMAT, about_fields, note_fields
+
+LARGE = 500  # from this many cells, rows are written in the form that reads fastest
+LONGEST_KEY = 250  # YAML allows 1024 characters, unless the key is marked with "?"
+_PLAIN = re.compile(r"(?:[\w<(=+.]|-\w)(?:[\w<>()=+./ -]*[\w<>()=+./-])?")
+
+
+def write(model: Model) -> str:
+    about = about_fields(model.about)
+    questions = about.pop("questions", [])
+    lines = [f"format: {FORMAT}", *(f"{key}: {_flow(value)}" for key, value in about.items())]
+    lines.append("variables:")
+    for variable in model.variables:
+        lines += _variable(variable, model)
+    lines += ["questions:"] * bool(questions)
+    for question in questions:
+        table = question.pop("table", {})
+        fields = [f"{key}: {_flow(value)}" for key, value in question.items()]
+        lines += [f"  - {fields[0]}", *(f"    {field}" for field in fields[1:])]
+        lines += ["    table:"] * bool(table)
+        lines += [f"{_key(_flow(key), 6)} {_flow(row)}" for key, row in table.items()]
+    return "\n".join(lines) + "\n"
+
+
+@lru_cache(1 << 14)
+def _scalar(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
+    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=1 << 30).rstrip("\n")
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_scalar(k)}: {_flow(v)}" for k, v in value.items()) + "}"
+    return _scalar(value) if isinstance(value, str) else f"[{', '.join(map(_scalar, value))}]"
+
+
+def _key(text: str, indent: int) -> str:
+    space = " " * indent
+    return f"{space}{text}:" if len(text) < LONGEST_KEY else f"{space}? {text}\n{space}:"
+
+
+def _variable(variable: Variable, model: Model) -> Iterator[str]:
+    yield _key(_scalar(variable.name), 2)
+    fields = {"states": variable.states, "parents": variable.parents, **note_fields(variable)}
+    yield from (f"    {key}: {_flow(value)}" for key, value in fields.items() if value)
+    table, size = variable.table, len(variable.states)
+    if variable.typed is not None:
+        rows = [", ".join(map(_exact, row)) for row in variable.typed.reshape(-1, size)]
+    else:
+        # Short decimals are the same numbers to the exact engine, read as floats or not.
+        if table.size > LARGE or not np.array_equal(table.round(6), table):
+            yield "    floats: true"
+        rows = [str(row)[1:-1] for row in table.reshape(-1, size).tolist()]
+    rows = rows if table.size > LARGE else [f"[{row}]" for row in rows]
+    if not variable.parents:
+        yield f"    table: {rows[0]}"
+        return
+    yield "    table:"
+    for states, row in zip(product(*(model[parent].states for parent in variable.parents)), rows):
+        yield f"{_key(_flow(states if len(states) > 1 else states[0]), 6)} {row}"
+
+
+def _exact(x: Fraction) -> str:
+    """A decimal where it ends soon, and otherwise a fraction."""
+    if x.denominator.bit_length() > 3 * limits.NUMBER_DIGITS:
+        raise TooLargeError("a fraction is too long to be read back. Give the table in floats.")
+    if 10**30 % x.denominator:
+        return show_fraction(x)
+    with localcontext(prec=40):
+        return f"{Decimal(x.numerator) / x.denominator:f}"

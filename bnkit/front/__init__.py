@@ -1,0 +1,1 @@
+"""What users call: short methods that read their arguments and delegate."""

@@ -1,0 +1,1 @@
+"""What bnkit answers with, and the one renderer that shows it."""

@@ -1,0 +1,73 @@
+"""Text and tables as LaTeX that pdflatex compiles with no package."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cache
+
+PAGE_ROWS = 40  # a tabular cannot break across pages
+
+_SPECIAL = {
+    **{c: "\\" + c for c in "&%$#_{}"},
+    **{c: f"{{{c}}}" for c in "[*`"},  # after \\ or ! these would not be text
+    **{c: f"${c}$" for c in "<>|"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    '"': r"\texttt{\char34}",
+}
+_MATHS = {
+    "Σ": r"\sum",
+    "·": r"\cdot",
+    "×": r"\times",
+    "→": r"\to",
+    "←": r"\gets",
+    "∝": r"\propto",
+    "⊥": r"\perp",
+    "≈": r"\approx",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "−": "-",
+    "∞": r"\infty",
+    **{
+        letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+        for letter in "αβγδεζηθικλμνξπρστυφχψω"
+    },
+}
+_ACCENTS = set("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327")
+
+
+@cache
+def _character(c: str) -> str:
+    if c in _SPECIAL:
+        return _SPECIAL[c]
+    if c in _MATHS:
+        return f"${_MATHS[c]}$"
+    if not c.isprintable():
+        return " "
+    base, *accents = unicodedata.normalize("NFD", c)
+    latin = c < "\u0180" and base.isascii() and _ACCENTS.issuperset(accents)
+    if latin or c in "ßæÆœŒøØłŁ£€°±µ–—‘’“”…¿¡":
+        return c
+    # XeTeX and LuaTeX take any character. pdfTeX would stop at it, so it gets the code point.
+    return rf"\ifdefined\Umathcode{{}}{c}\else{{}}[U+{ord(c):04X}]\fi{{}}"
+
+
+def escape(text: str) -> str:
+    escaped = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    return escaped.replace("--", "-{}-").replace("--", "-{}-")
+
+
+def tabular(cells: list[list[str]], labels: int) -> str:
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
+    columns = "l" * labels + "r" * (len(cells[0]) - labels)
+    top = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline"]
+    return "\n\n".join(
+        "\n".join([*top, *rows[i : i + PAGE_ROWS], r"\hline", r"\end{tabular}"])
+        for i in range(0, max(len(rows), 1), PAGE_ROWS)
+    )
+
+
+def document(body: str) -> str:
+    return f"\\documentclass{{article}}\n\\sloppy\n\\begin{{document}}\n{body}\\end{{document}}\n"
