@@ -1,0 +1,23 @@
+"""`bnkit convert`: a model from one file format to another."""
+
+from __future__ import annotations
+
+import click
+
+from bnkit.cli.common import model_argument
+from bnkit.front.network import Network
+
+
+@click.command()
+@model_argument
+@click.argument("output", type=click.Path())
+@click.option("--rename", is_flag=True, help="Turn names into identifiers that any tool accepts.")
+def convert(net: Network, output: str, rename: bool) -> None:
+    """Save a model in another format.
+
+    OUTPUT ends in .yaml, .bif, .xmlbif, .net or .xdsl, with or without .gz.
+    """
+    net.save(output, rename=rename)
+
+
+COMMANDS: list[click.Command] = [convert]

@@ -1,0 +1,119 @@
+"""XML as a tree that knows its lines, parsed with no entities and within the limits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+from bnkit.core import limits
+from bnkit.core.errors import BnkitError, TooLargeError
+from bnkit.core.numbers import Array
+from bnkit.formats.scanning import Place, parse_numbers
+
+XML_ELEMENTS = 2_000_000
+
+
+@dataclass(slots=True)
+class Element:
+    """Tags and attribute names are in lower case, without their namespace."""
+
+    tag: str
+    attributes: dict[str, str]
+    line: int
+    children: list[Element] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}"
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces).strip()
+
+    def all(self, tag: str) -> list[Element]:
+        return [child for child in self.children if child.tag == tag]
+
+    def texts(self, tag: str) -> list[str]:
+        return [child.text for child in self.all(tag)]
+
+    def optional(self, tag: str) -> Element:
+        """The child with this tag, or an empty one."""
+        return self.one(tag) if self.all(tag) else Element(tag, {}, self.line)
+
+    def one(self, tag: str) -> Element:
+        if len(found := self.all(tag)) != 1:
+            error = BnkitError(f"<{self.tag}> needs one <{tag}>, and has {len(found)}.")
+            raise error.place(self.place)
+        return found[0]
+
+    def numbers(self) -> Array:
+        if self.children:
+            error = BnkitError(f"<{self.tag}> holds numbers, not <{self.children[0].tag}>.")
+            raise error.place(self.children[0].place)
+        text = "".join(self.pieces)
+        return parse_numbers(text, Place(text, 0, self.line))
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.parser = DefusedXMLParser(target=self)
+        self.expat = self.parser.parser
+        self.expat.specified_attributes = True  # a DTD's defaults would multiply like entities
+        self.open = [Element("", {}, 1)]
+        self.count = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        plain = {_local(name): value for name, value in attributes.items()}
+        element = Element(_local(tag), plain, self.expat.CurrentLineNumber)
+        self.count += 1
+        if len(self.open) > limits.NESTING or self.count > XML_ELEMENTS:
+            raise TooLargeError(
+                f"the limit for XML is {XML_ELEMENTS:,} elements, nested {limits.NESTING} deep."
+            )
+        self.open[-1].children.append(element)
+        self.open.append(element)
+
+    def end(self, tag: str) -> None:
+        self.open.pop()
+
+    def data(self, text: str) -> None:
+        self.open[-1].pieces.append(text)
+
+    def comment(self, text: str) -> None:
+        self.data("\n" * text.count("\n"))  # so that a table's numbers keep their lines
+
+    def close(self) -> Element:
+        return self.open[0].children[0]
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2].lower()
+
+
+def parse(data: bytes, root: str, form: str) -> Element:
+    """The root element, which in the format `form` has the tag `root`."""
+    builder = _Builder()
+    try:
+        builder.parser.feed(data)
+        element: Element = builder.parser.close()
+    except ParseError as error:
+        problem = BnkitError(f"this is not well-formed XML: {ErrorString(error.code)}.")
+        raise problem.place(f"line {error.position[0]}") from None
+    except BnkitError as error:
+        raise error.place(f"line {builder.expat.CurrentLineNumber}") from None
+    except DefusedXmlException:
+        problem = BnkitError("XML entities are refused, as they can expand without limit.")
+        raise problem.place(f"line {builder.expat.CurrentLineNumber}") from None
+    except (LookupError, ValueError) as error:
+        problem = BnkitError(f"the declared encoding cannot be read ({error}). Save as UTF-8.")
+        raise problem.place("line 1") from None
+    if element.tag != root:
+        raise BnkitError(
+            f"{form} starts with <{root}>, and this file with <{element.tag}>. "
+            "XMLBIF goes in .xml, .xmlbif or .bifxml, and GeNIe's format in .xdsl."
+        ).place(element.place)
+    return element
