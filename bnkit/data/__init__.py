@@ -1,0 +1,17 @@
+"""Tables of cases: reading them, matching them to a model, and finding their variables."""
+
+from bnkit.data.cases import Cases
+from bnkit.data.discovery import BINS, Discovery, discover
+from bnkit.data.encoding import encode
+from bnkit.data.read import read_cases, read_grid, stream_cases
+
+__all__ = [
+    "BINS",
+    "Cases",
+    "Discovery",
+    "discover",
+    "encode",
+    "read_cases",
+    "read_grid",
+    "stream_cases",
+]

@@ -1,0 +1,90 @@
+"""A table of cases that knows where each of its rows came from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bnkit.core.errors import BnkitError, quoted
+from bnkit.core.names import repeated, text_of
+from bnkit.core.numbers import Array
+from bnkit.data.column import Column
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file. `numbers` finds the lines of rows, which only an error needs."""
+
+    name: str
+    unit: str
+    numbers: Callable[[list[int]], Sequence[int] | Array]
+
+
+class Cases:
+    """A DataFrame, or the columns of a file together with the rows' positions in it."""
+
+    def __init__(
+        self,
+        table: pd.DataFrame | Sequence[Column],
+        origin: Origin | None = None,
+        index: pd.Index | None = None,
+    ) -> None:
+        self._table, self.origin = table, origin
+        if isinstance(table, pd.DataFrame):
+            self.columns = [text_of(name) for name in table.columns]
+            self.index, self._read = table.index, {}
+        else:
+            self.columns = [column.name for column in table]
+            self.index, self._read = index, dict(enumerate(table))
+        if twice := repeated(self.columns):
+            raise BnkitError(f"two columns are named {quoted(twice[0])}.").place(self.name)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def name(self) -> str:
+        return self.origin.name if self.origin else ""
+
+    def column(self, j: int) -> Column:
+        if j not in self._read:
+            self._read[j] = Column.from_series(self.columns[j], self._series[j])
+        return self._read[j]
+
+    @cached_property
+    def _series(self) -> list[pd.Series]:
+        return [series for _, series in self.frame.items()]
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """The DataFrame given, or a file's cells as typed."""
+        if isinstance(self._table, pd.DataFrame):
+            return self._table
+        return pd.DataFrame({c.name: c.to_categorical() for c in self._table}, self.index)
+
+    def take(self, positions: Any) -> Cases:
+        """Some of the rows, each still known by its own place."""
+        columns = [self.column(j).take(positions) for j in range(len(self.columns))]
+        return Cases(columns, self.origin, self.index[positions])
+
+    def without(self, j: int) -> Cases:
+        """All the columns but one."""
+        columns = [self.column(k) for k in range(len(self.columns)) if k != j]
+        return Cases(columns, self.origin, self.index)
+
+    def place(self, *rows: int) -> str:
+        """ "a.csv, line 7" for a file, and "row 3" or "rows 3, 5" by a DataFrame's index."""
+        labels = self.index[np.array(rows, int)].tolist()
+        plural = "s" * (len(rows) > 1)
+        if self.origin is None:
+            return f"row{plural} {', '.join(map(str, labels))}"
+        numbers = ", ".join(map(str, self.origin.numbers(labels)))
+        return f"{self.name}, {self.origin.unit}{plural} {numbers}"
+
+    def cell(self, row: int, column: Column) -> str:
+        return f"{self.place(row)}, column {quoted(column.name)}"

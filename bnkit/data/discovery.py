@@ -1,0 +1,150 @@
+"""Finding a table's variables: labels become states, numbers are binned, and ids are left out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from bnkit.core.errors import BnkitError, TooLargeError, at, quoted
+from bnkit.core.names import Labels, as_list
+from bnkit.core.numbers import Array
+from bnkit.core.variable import Variable
+from bnkit.data import numerals
+from bnkit.data.binning import bin_names, quantile_cuts
+from bnkit.data.cases import Cases
+from bnkit.data.column import Column
+from bnkit.data.encoding import encode_column
+
+BINS = 5
+FEW_VALUES = 20  # up to so many different numbers are codes for states
+MOST_STATES = 1_000
+NUMERIC_SHARE = 0.9  # of a column's different values; the others are then slips
+
+_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|key))$|[a-z]Id$|ID$")
+_PADDED = re.compile(r"\s*0\d+\s*")
+
+
+@dataclass(frozen=True, eq=False)
+class Discovery:
+    """Parentless variables, each row's state of each, and why other columns were left out."""
+
+    variables: tuple[Variable, ...]
+    codes: list[Array]
+    left_out: dict[str, str]
+
+
+def discover(
+    cases: Cases,
+    *,
+    bins: int | None = BINS,
+    cuts: Mapping[Any, Iterable[float]] | None = None,
+    keep: Iterable[Any] = (),
+) -> Discovery:
+    """The variables in a table. Nothing found depends on the order of the rows.
+
+    A column of many numbers gets `bins` quantile bins (None: no binning), or its own `cuts`.
+    The columns in `keep` are never left out.
+    """
+    if bins is not None and not (isinstance(bins, Integral) and 2 <= bins <= MOST_STATES):
+        raise BnkitError(f"bins must be a whole number from 2 to {MOST_STATES:,}, not {bins!r}.")
+    if cuts is not None and not isinstance(cuts, Mapping):
+        raise BnkitError("cuts maps columns to their cuts, as in {'age': [18, 65]}.")
+    if not len(cases):
+        raise BnkitError("the table has no rows.").place(cases.name)
+    names = Labels(cases.name or "the table", cases.columns, "column")
+    given = {names.find(name): _read_cuts(name, edges) for name, edges in (cuts or {}).items()}
+    kept = set(map(names.find, as_list(keep)))
+    variables, codes, left_out = [], [], {}
+    for j, name in enumerate(cases.columns):
+        column = cases.column(j)
+        if edges := given.get(j) or _own_cuts(column, bins, j in kept):
+            variables.append(_uniform(name, bin_names(edges), edges))
+            codes.append(encode_column(cases, column, variables[-1]))
+        elif j not in kept and (reason := _why_not(column)):
+            left_out[name] = reason
+        else:
+            column = column.tidy()
+            with at(cases.name):
+                variables.append(_uniform(name, checked_states(column)))
+            codes.append(column.codes)
+    return Discovery(tuple(variables), codes, left_out)
+
+
+def _uniform(name: str, states: tuple[str, ...], cuts: tuple[float, ...] = ()) -> Variable:
+    return Variable(name, states, (), np.full(len(states), 1 / len(states)), cuts=cuts)
+
+
+def checked_states(column: Column) -> tuple[str, ...]:
+    if not column.texts:
+        raise BnkitError(f"the column {quoted(column.name)} has no values.")
+    if len(column.texts) > MOST_STATES:
+        raise TooLargeError(
+            f"the column {quoted(column.name)} has {len(column.texts):,} different values, and "
+            f"the limit is {MOST_STATES:,}."
+        )
+    return tuple(column.texts)
+
+
+def _read_cuts(name: Any, edges: Any) -> tuple[float, ...]:
+    try:
+        cuts = np.array(as_list(edges), float)
+    except (TypeError, ValueError):
+        cuts = np.array([])
+    if cuts.ndim != 1 or not cuts.size or not np.isfinite(cuts).all() or (np.diff(cuts) <= 0).any():
+        raise BnkitError(f"the cuts of {name} must be rising numbers, such as [18, 65].")
+    return tuple(cuts.tolist())
+
+
+def _mostly_different(values: int, rows: int) -> bool:
+    """Whether values recur too seldom to be states. A handful of rows cannot tell."""
+    return values > 8 and 2 * values > rows
+
+
+def _own_cuts(column: Column, bins: int | None, kept: bool) -> tuple[float, ...]:
+    """Quantile cuts, if the column measures something."""
+    if bins is None or column.declared or len(column.values) <= 8:
+        return ()
+    used = column.counts > 0
+    numeric = used & np.isfinite(column.numbers)
+    if not column.is_numeric:
+        texts = [column.texts[i] for i in np.flatnonzero(used)]
+        others = [column.texts[i] for i in np.flatnonzero(used & ~numeric)]
+        if not numeric.any() and not numerals.is_number(max(texts, default="")):
+            return ()
+        strays = sum(not (numerals.is_marker(t) or numerals.is_number(t)) for t in others)
+        if strays > (1 - NUMERIC_SHARE) * len(texts) or any(map(_PADDED.fullmatch, texts)):
+            return ()
+        if any(map(numerals.is_number, others)) and len(texts) > FEW_VALUES:
+            return (0.0,)  # any cut will do: encoding names the ambiguous cell
+    numbers, counts = column.numbers[numeric], column.counts[numeric]
+    different = len(np.unique(numbers))
+    if different <= FEW_VALUES and not _mostly_different(different, counts.sum()):
+        return ()
+    if not kept and _numbers_the_rows(column.name, numbers, counts):
+        return ()
+    return quantile_cuts(numbers, counts, bins)
+
+
+def _numbers_the_rows(name: str, numbers: Array, counts: Array) -> bool:
+    """Whether whole numbers are ids: by the column's name, or as a run with no repeats."""
+    if (numbers % 1).any():
+        return False
+    is_run = counts.max() == 1 and np.ptp(numbers) < 1.5 * len(numbers)
+    return bool(is_run or _ID_NAME.search(name))
+
+
+def _why_not(column: Column) -> str:
+    """Why a column of labels is no variable, or "" if it is one."""
+    values, rows = column.count_states()
+    if not values:
+        return "it is empty"
+    if _mostly_different(values, rows) and not column.declared:
+        return f"it looks like an id or a name ({values:,} different values in {rows:,} rows)"
+    if values > MOST_STATES:
+        return f"it has {values:,} different values, and the limit is {MOST_STATES:,}"
+    return ""

@@ -1,0 +1,60 @@
+"""The one way in for tables: a DataFrame, or a CSV, TSV or xlsx file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bnkit.core.errors import BnkitError, nearest
+from bnkit.core.files import PathLike
+from bnkit.data.cases import Cases
+from bnkit.data.delimited import Delimited
+from bnkit.data.workbook import Workbook
+
+_OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz", ".bz2"}
+
+
+def _open(source: PathLike, sheet: str | None = None) -> Delimited | Workbook:
+    path = Path(source).expanduser()
+    if not os.path.exists(path):
+        beside = os.listdir(path.parent) if os.access(f"{path.parent}/.", os.R_OK) else []
+        raise BnkitError(f"there is no such file.{nearest(path.name, beside)}").place(path)
+    if not path.is_file():
+        raise BnkitError("this is not an ordinary file.").place(path)
+    if (suffix := path.suffix.lower()) in (".xlsx", ".xlsm"):
+        return Workbook(path, sheet)
+    if suffix in _OTHER_FORMATS:
+        raise BnkitError(f"{suffix} files are not read. Save the table as CSV or xlsx.").place(path)
+    if sheet is not None:
+        raise BnkitError("only an xlsx workbook has sheets to choose from.").place(path)
+    return Delimited(path)
+
+
+def read_cases(source: Any, sheet: str | None = None) -> Cases:
+    """A table of cases from a DataFrame, a path, or a list of {column: value} rows."""
+    if isinstance(source, Cases):
+        return source
+    if isinstance(source, str | os.PathLike):
+        (cases,) = _open(source, sheet).cases(stream=False)
+        return cases
+    if isinstance(source, list) and all(isinstance(row, dict) for row in source):
+        source = pd.DataFrame(source, dtype=object)
+    if not isinstance(source, pd.DataFrame):
+        raise BnkitError(
+            f"a table of cases is a DataFrame or a file's path, not a {type(source).__name__}."
+        )
+    return Cases(source)
+
+
+def stream_cases(path: PathLike) -> Iterator[Cases]:
+    """A file's cases, a part at a time. There is at least one part."""
+    return _open(path).cases(stream=True)
+
+
+def read_grid(path: PathLike) -> tuple[list[list[str]], list[int]]:
+    """The rows of a small file that are not empty, with cells as typed, and their line numbers."""
+    return _open(path).grid()

@@ -1,0 +1,103 @@
+"""Writing a table a part at a time, as CSV, TSV or xlsx."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from bnkit.core import limits
+from bnkit.core.errors import BnkitError, TooLargeError, check_choice, quoted
+from bnkit.core.files import PathLike, atomic
+
+SEPARATORS = {".csv": ",", ".txt": ",", ".tsv": "\t"}
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # xlsx holds no more
+
+# A number that a spreadsheet shows exactly as typed: 7 and 0.5, but not 007 or 0.50.
+_PLAIN_NUMBER = re.compile(r"0|-?([1-9][0-9]{0,8}(\.[0-9]{0,3}[1-9])?|0\.[0-9]{0,3}[1-9])")
+
+
+def write_table(parts: Iterable[pd.DataFrame], path: PathLike) -> None:
+    """Write frames with the same columns as one file, in the format of its suffix."""
+    suffix = Path(path).suffix.lower()
+    check_choice("table format", suffix, [*SEPARATORS, ".xlsx"])
+    with atomic(path) as draft:
+        if suffix == ".xlsx":
+            _write_workbook(parts, draft)
+        else:
+            with draft.open("wb") as file:
+                write_text(parts, file, SEPARATORS[suffix])
+
+
+def write_text(parts: Iterable[pd.DataFrame], file: IO[bytes], separator: str = ",") -> None:
+    for i, part in enumerate(parts):
+        if i == 0:
+            csv.writer(header := io.StringIO(), delimiter=separator).writerow(part.columns)
+            file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+        table = pa.Table.from_pandas(part, preserve_index=False, nthreads=1)
+        try:
+            file.write(_rows_as_text(table, separator, "none"))
+        except pa.ArrowInvalid:  # a cell needs quotation marks, which Arrow gives all or none
+            file.write(_rows_as_text(table, separator, "needed"))
+
+
+def _rows_as_text(table: pa.Table, separator: str, quoting: str) -> Any:
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, batch_size=8192, delimiter=separator, quoting_style=quoting
+    )
+    pyarrow.csv.write_csv(table, sink := pa.BufferOutputStream(), options)
+    return sink.getvalue()
+
+
+def _write_workbook(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory() as scratch, path.open("wb") as file:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        try:
+            with xlsxwriter.Workbook(file, options) as book:
+                _fill(book.add_worksheet(), parts)
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the OSError inside, for `atomic` to report
+
+
+def _fill(sheet: Any, parts: Iterable[pd.DataFrame]) -> None:
+    row = 0
+    for part in parts:
+        if row == 0:
+            _write_row(sheet, row, part.columns)
+        _check_fits(row + len(part) + 1, part.shape[1])
+        for cells in part.itertuples(index=False, name=None):
+            _write_row(sheet, row := row + 1, cells)
+
+
+def _check_fits(rows: int, columns: int) -> None:
+    if rows > SHEET_ROWS or columns > SHEET_COLUMNS or rows * columns > limits.SHEET_CELLS:
+        raise TooLargeError(
+            f"a sheet holds at most {SHEET_ROWS:,} rows, {SHEET_COLUMNS:,} columns and "
+            f"{limits.SHEET_CELLS:,} cells. Write a CSV file instead."
+        )
+
+
+def _write_row(sheet: Any, row: int, cells: Iterable[Any]) -> None:
+    for j, cell in enumerate(cells):
+        if not isinstance(cell, str):
+            if cell == cell:  # NaN stays empty
+                sheet.write_number(row, j, cell)
+        elif _PLAIN_NUMBER.fullmatch(cell):
+            sheet.write_number(row, j, float(cell))
+        elif len(cell) > CELL_CHARACTERS:
+            raise BnkitError(f"{quoted(cell)} is too long for a cell. Write a CSV file instead.")
+        elif cell.startswith("<r>") and cell.endswith("</r>"):
+            # XlsxWriter would take the whole for its own markup, but escapes pieces.
+            sheet.write_rich_string(row, j, cell[0], cell[1], cell[2:])
+        elif cell:
+            sheet.write_string(row, j, cell)  # never a formula or a link

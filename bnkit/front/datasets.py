@@ -1,0 +1,64 @@
+"""Named data sets, and users' own tables as DataFrames of categories."""
+
+from __future__ import annotations
+
+import os
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bnkit.core.errors import BnkitError, listing, nearest, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from bnkit.core.files import PathLike
+    from bnkit.front.network import Network
+
+
+def data_sets() -> dict[str, Path]:
+    folder = Path(str(resources.files("bnkit") / "models"))
+    return {path.stem: path for path in sorted(folder.glob("*.csv"))}
+
+
+def resolve(data: Any) -> Any:
+    """The path of a named data set, and anything else as it is."""
+    if not isinstance(data, str) or Path(data).suffix or os.path.dirname(data):
+        return data
+    named = data_sets()
+    if (path := named.get(data.casefold())) is None and not os.path.exists(data):
+        raise BnkitError(
+            f"there is no data set or file {quoted(data)}.{nearest(data, named)} "
+            f"The data sets are: {listing(named)}."
+        )
+    return path or data
+
+
+def load_data(
+    source: PathLike, model: Network | None = None, *, sheet: str | None = None
+) -> pd.DataFrame:
+    """A named data set, or a CSV, TSV or xlsx file, with a categorical column for each column.
+
+    Labels stay as typed, but spellings that differ in case or outer spaces become one.
+    Empty cells, `?` and `NA` are missing. With a `model`, the columns of its variables get its
+    states as their categories, so that `NA` can be one; other labels are then errors.
+    """
+    import pandas as pd
+
+    from bnkit.data import read_cases
+    from bnkit.data.column import categorical
+    from bnkit.data.encoding import encode_column, match_columns
+
+    if model is not None and not hasattr(model, "model"):
+        raise BnkitError(f"model= takes a Network, such as bnkit.load({quoted(model)}).")
+    cases = read_cases(resolve(source), sheet)
+    matched = match_columns(cases, model.model) if model is not None else {}
+    variables = {j: model.model.variables[v] for v, j in matched.items() if model is not None}
+    columns = {}
+    for j, name in enumerate(cases.columns):
+        if (variable := variables.get(j)) is None or variable.cuts:
+            columns[name] = cases.column(j).tidy().to_categorical()
+        else:
+            codes = encode_column(cases, cases.column(j), variable)
+            columns[name] = categorical(codes, variable.states)
+    return pd.DataFrame(columns, cases.index)
