@@ -26,7 +26,9 @@ INK, MUTED, GREY, FAINT, PAPER = "#1C2530", "#56616E", "#A9B2BC", "#EDF0F3", "#F
 
 FORMATS = (".png", ".svg", ".pdf")
 DPI = 200
-MOST_PIXELS = 24_000_000  # a larger picture gets fewer dots an inch
+PIXELS = 6_000_000  # a larger picture gets fewer dots an inch, while its text stays legible
+LEGIBLE_DPI = 80
+MOST_PIXELS = 60_000_000
 
 
 def new_axes(ax: Axes | None = None, size: tuple[float, float] = (6.4, 3.6)) -> Axes:
@@ -95,7 +97,8 @@ def check_format(path: PathLike) -> None:
 
 def _dpi(figure: Figure, wanted: float) -> float:
     width, height = figure.get_size_inches()
-    return min(wanted, (MOST_PIXELS / (width * height)) ** 0.5, 30_000 / max(width, height))
+    enough, most = ((pixels / (width * height)) ** 0.5 for pixels in (PIXELS, MOST_PIXELS))
+    return min(wanted, max(enough, LEGIBLE_DPI), most)
 
 
 def figure_of(ax: Axes) -> Figure:

@@ -1,0 +1,131 @@
+"""A whole picture: a title, cards joined by arrows, and a key."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from bnkit.plots.canvas import LARGE, SMALL, Canvas, text_height, text_width
+from bnkit.plots.cards import Card, Look, draw_tick
+from bnkit.plots.layout import Edge, Point, Route, lay_out
+from bnkit.plots.style import MUTED, wrapped
+
+MARGIN, SYMBOL, KEY_ROW = 12.0, 22.0, 17.0
+NARROWEST = 290.0  # with a title or a key
+
+
+class Stroke(NamedTuple):
+    """One kind of edge."""
+
+    meaning: str
+    colour: str = MUTED
+    width: float = 1.2
+    dashes: str = "solid"
+
+
+class Swatch(NamedTuple):
+    meaning: str
+    colour: str
+
+
+class Tick(NamedTuple):
+    meaning: str
+
+
+class Note(NamedTuple):
+    meaning: str
+
+
+Entry = Look | Stroke | Swatch | Tick | Note
+ARROW = Stroke("")
+
+
+def open_sheet(
+    size: Point, title: str, key: Sequence[Entry], ax: Axes | None, shown: bool = True
+) -> tuple[Canvas, Point]:
+    """A canvas with its title and key drawn, and the corner of the room left for `size`."""
+    width = max(size[0], NARROWEST * bool(title or key), *map(_entry_width, key))
+    title = _fitted(title, width)
+    top = MARGIN + (text_height(title, LARGE) + 8 if title else 0)
+    rows = _key_rows(key, width)
+    height = top + size[1] + (8 + KEY_ROW * len(rows) if rows else 0) + MARGIN
+    canvas = Canvas((width + 2 * MARGIN, height), ax, shown)
+    if title:
+        canvas.text(MARGIN + width / 2, (MARGIN + top - 8) / 2, title, LARGE, "center")
+    for i, row in enumerate(rows):
+        x = MARGIN + (width - sum(map(_entry_width, row)) + 12) / 2
+        for entry in row:
+            _draw_entry(canvas, entry, x, top + size[1] + 10 + KEY_ROW * (i + 0.5))
+            x += _entry_width(entry)
+    return canvas, (MARGIN + (width - size[0]) / 2, top)
+
+
+def _fitted(title: str, width: float) -> str:
+    letters = int(width / LARGE * 2)
+    while text_width(fitted := wrapped(title, letters), LARGE) > width:
+        letters = int(letters * 0.93)
+    return fitted
+
+
+def _entry_width(entry: Entry) -> float:
+    return _indent(entry) + text_width(entry.meaning, SMALL) + 12
+
+
+def _indent(entry: Entry) -> float:
+    return 0 if isinstance(entry, Note) else 8 if isinstance(entry, Tick) else SYMBOL + 5
+
+
+def _key_rows(key: Sequence[Entry], width: float) -> list[list[Entry]]:
+    rows: list[list[Entry]] = []
+    for entry in key:
+        if not rows or sum(map(_entry_width, [*rows[-1], entry])) > width:
+            rows.append([])
+        rows[-1].append(entry)
+    return rows
+
+
+def _draw_entry(canvas: Canvas, entry: Entry, x: float, y: float) -> None:
+    if isinstance(entry, Look):
+        outline = {"linewidth": min(entry.width, 1.6), "linestyle": entry.dashes}
+        canvas.box(x, y - 5, (SYMBOL, 10), entry.tint, entry.colour, **outline)
+    elif isinstance(entry, Stroke):
+        line = tuple((x + (SYMBOL - 8) * i / 3, y) for i in range(4))
+        _draw_edge(canvas, Route(line, (x + SYMBOL, y)), entry)
+    elif isinstance(entry, Swatch):
+        canvas.bar(x, y - 4.5, SYMBOL, 9, entry.colour)
+    elif isinstance(entry, Tick):
+        draw_tick(canvas, x + 2, y)
+    canvas.text(x + _indent(entry), y, entry.meaning, colour=MUTED)
+
+
+def _draw_edge(canvas: Canvas, route: Route, stroke: Stroke, gid: str | None = None) -> None:
+    canvas.arrow(route, stroke.colour, gid, linewidth=stroke.width, linestyle=stroke.dashes)
+
+
+def draw_graph(
+    cards: Mapping[int, Card],
+    edges: Mapping[Edge, Stroke],
+    *,
+    title: str = "",
+    key: Sequence[Entry] = (),
+    direction: str = "auto",
+    ax: Axes | None = None,
+    shown: bool = True,
+) -> Axes:
+    """Draw `cards` and `edges`. The key gains every look and stroke in use that has a meaning."""
+    place = {v: i for i, v in enumerate(cards)}
+    sizes = tuple(card.size for card in cards.values())
+    layout = lay_out(sizes, tuple((place[a], place[b]) for a, b in edges), direction)
+    used: list[Entry] = [*(card.look for card in cards.values()), *edges.values()]
+    entries = [entry for entry in dict.fromkeys([*key, *used]) if entry.meaning]
+    entries.sort(key=lambda entry: isinstance(entry, Note))
+    canvas, (left, top) = open_sheet(layout.size, title, entries, ax, shown)
+    for (a, b), stroke in edges.items():
+        curve, tip = layout.routes[place[a], place[b]]
+        *moved, tip = ((x + left, y + top) for x, y in (*curve, tip))
+        _draw_edge(canvas, Route(tuple(moved), tip), stroke, f"edge-{a}-{b}")
+    for (v, card), (x, y) in zip(cards.items(), layout.corners):
+        card.draw(canvas, x + left, y + top, v)
+    return canvas.ax
