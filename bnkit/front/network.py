@@ -334,7 +334,7 @@ class Network:
         """Draw the network, with posterior bars if there is evidence. Returns the Axes."""
         from bnkit import plots
 
-        return plots.plot_network(self._evidence(given, do), **options)
+        return plots.plot_network(self._evidence(given, do), original=self._model, **options)
 
     def explore(self, given: Any = None, **options: Any) -> Any:
         """A notebook widget in which to set evidence and watch every posterior."""

@@ -1,0 +1,176 @@
+"""Queries, marginals, tables of cases and samples, beside pyAgrum and pgmpy."""
+
+import os
+import random
+import time
+
+import numpy as np
+import pyagrum as gum
+
+import bnkit
+from benchmarks.common import agrum_net, best_time, geomean, report
+from bnkit.engines.pgmpy_adapter import pgmpy
+
+NETWORKS = "asia alarm insurance hailfinder hepar2 win95pts pathfinder andes pigs water munin"
+PATTERNS, VALUES = 6, 5
+ROWS, SAMPLES = 10_000, 100_000
+THREADS = sorted({1, os.cpu_count()})
+TARGETS = {"repeated": 3, "new pattern": 1, "marginals": 2, "predict_proba": 100, "sample": 10}
+
+
+class Setting:
+    """One network in each library, with seeded targets and evidence drawn from the network."""
+
+    def __init__(self, name):
+        self.name, self.net = name, bnkit.load(name)
+        self.bn, self.rng = agrum_net(self.net), random.Random(name)
+        self.rows = self.net.sample(ROWS, seed=1)
+        self.patterns = [self.pattern(8) for _ in range(PATTERNS)]
+
+    def pattern(self, most):
+        names = self.net.variables
+        target, *observed = self.rng.sample(names, 1 + min(most, len(names) // 2 + most // 10))
+        return target, observed
+
+    def cases(self, observed, n):
+        return self.rows[observed].sample(n, random_state=len(observed)).to_dict("records")
+
+    def for_agrum(self, given):
+        return {v: f"s{self.net.states(v).index(s)}" for v, s in given.items() if s == s}
+
+    def agrum(self, questions, every=False):
+        """pyAgrum's answers and best time, with its engine reused and its target set."""
+        questions = [(target, self.for_agrum(given)) for target, given in questions]
+        answers, times = [], []
+        for threads in THREADS:
+            engine = gum.LazyPropagation(self.bn)
+            engine.setNumberOfThreads(threads)
+
+            def work(engine=engine):
+                answers.clear()
+                last = None
+                for target, given in questions:
+                    if not every and target != last:
+                        engine.setTargets({last := target})
+                    if given.keys() == seen.keys():
+                        engine.updateEvidence(given)  # the junction tree is kept
+                    else:
+                        engine.setEvidence(given)
+                    seen.clear()
+                    seen.update(given)
+                    engine.makeInference()
+                    wanted = self.net.variables if every else [target]
+                    answers.extend(engine.posterior(v).toarray() for v in wanted)
+
+            seen = {}
+            times.append(best_time(work, 3))
+        return answers, min(times) / len(questions)
+
+
+def agree(ours, theirs):
+    np.testing.assert_allclose(np.concatenate(ours), np.concatenate(theirs), atol=1e-6)
+
+
+def repeated(s):
+    pairs = []
+    for target, observed in s.patterns:
+        cases = s.cases(observed, VALUES)
+
+        def work(target=target, cases=cases):
+            return [s.net.query(target, given, engine="compiled").array for given in cases]
+
+        theirs, their_time = s.agrum([(target, given) for given in cases])
+        agree(work(), theirs)
+        pairs.append((best_time(work) / VALUES, their_time))
+    return np.mean(pairs, axis=0)
+
+
+def new_questions(s):
+    return [(target, s.cases(observed, 1)[0]) for target, observed in s.patterns]
+
+
+def new_pattern(s):
+    questions, times = new_questions(s), []
+    for _ in range(3):
+        net = bnkit.load(s.name)  # it has no plans yet
+        net.query(net.variables[0], engine="compiled")
+        start = time.perf_counter()
+        ours = [net.query(target, given, engine="compiled").array for target, given in questions]
+        times.append((time.perf_counter() - start) / PATTERNS)
+    theirs, their_time = s.agrum(questions)
+    agree(ours, theirs)
+    return min(times), their_time
+
+
+def marginals(s):
+    pairs = []
+    for _, observed in s.patterns[:3]:
+        cases = s.cases(observed, 3)
+
+        def work(cases=cases):
+            return [p.array for given in cases for p in s.net.marginals(given).values()]
+
+        theirs, their_time = s.agrum([(None, given) for given in cases], every=True)
+        agree(work(), theirs)
+        pairs.append((best_time(work) / len(cases), their_time))
+    return np.mean(pairs, axis=0)
+
+
+def predict_proba(s):
+    """pyAgrum is timed on the first 60 rows, and bnkit on all, planning included."""
+    pairs = []
+    for seed in range(3):
+        target, observed = s.pattern(20)
+        blank = np.random.default_rng(seed).random((ROWS, len(observed))) < 0.2
+        cases = s.rows[observed].mask(blank)
+        theirs, their_time = s.agrum([(target, row) for row in cases[:60].to_dict("records")])
+        agree(s.net.predict_proba(cases, target).to_numpy()[:60], theirs)
+        ours = best_time(lambda c=cases, t=target: s.net.predict_proba(c, t), 3)
+        pairs.append((ours / ROWS, their_time))
+    return np.mean(pairs, axis=0)
+
+
+def sample(s):
+    """pyAgrum draws a tenth of the rows, and its time is scaled up."""
+    theirs = best_time(lambda: gum.BNDatabaseGenerator(s.bn).drawSamples(SAMPLES // 10), 2)
+    return best_time(lambda: s.net.sample(SAMPLES, seed=0), 3), theirs * 10
+
+
+def beside_pgmpy(s):
+    """The default query, and the compiled one, over a bare pgmpy query."""
+    questions = new_questions(s)
+    bare = pgmpy("inference").VariableElimination(s.net.to_pgmpy())
+
+    def theirs():
+        return [bare.query([t], given, show_progress=False).values for t, given in questions]
+
+    def ours(engine="auto"):
+        return [s.net.query(t, given, engine=engine).array for t, given in questions]
+
+    agree(ours(), theirs())
+    return best_time(theirs), best_time(ours), best_time(lambda: ours("compiled"))
+
+
+def show_time(seconds):
+    return f"{seconds * 1e6:.3g} µs" if seconds < 9.99e-4 else f"{seconds * 1e3:,.1f} ms"
+
+
+def run():
+    works = [repeated, new_pattern, marginals, predict_proba, sample]
+    times, defaults = {}, {}
+    for name in os.environ.get("NETWORKS", NETWORKS).split():
+        setting = Setting(name)
+        times[name], defaults[name] = [work(setting) for work in works], beside_pgmpy(setting)
+    rows = [
+        [name, *(f"{theirs / ours:.1f}x ({show_time(ours)})" for ours, theirs in pairs)]
+        for name, pairs in times.items()
+    ]
+    means = [geomean(b / a for a, b in column) for column in zip(*times.values())]
+    rows += [["geometric mean", *(f"{mean:.1f}x" for mean in means)]]
+    rows += [["target", *(f"{target}x" for target in TARGETS.values())]]
+    report("Speed over pyAgrum (and bnkit's time)", ["network", *TARGETS], rows)
+    ratios = {name: (auto / bare, bare / fast) for name, (bare, auto, fast) in defaults.items()}
+    ratios["geometric mean"] = tuple(map(geomean, zip(*ratios.values())))
+    rows = [[name, f"{cost:.2f}x", f"{gain:.0f}x"] for name, (cost, gain) in ratios.items()]
+    header = ["network", "cost of the default (at most 1.25x)", "speed of compiled"]
+    report("Queries beside bare pgmpy", header, rows)

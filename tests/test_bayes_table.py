@@ -1,0 +1,115 @@
+import math
+import pickle
+from fractions import Fraction as F
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import bnkit
+from bnkit import BayesTable
+
+BOWLS = {"first bowl": "1/2", "second bowl": "1/2"}
+
+
+def test_the_four_columns_are_exact():
+    table = BayesTable(BOWLS).update(["3/4", "1/2"])
+    assert table.to_pandas().to_dict("list") == {
+        "prior": [F(1, 2), F(1, 2)],
+        "likelihood": [F(3, 4), F(1, 2)],
+        "unnormalized": [F(3, 8), F(1, 4)],
+        "posterior": [F(3, 5), F(2, 5)],
+    }
+    assert table.prob_data == F(5, 8) and "P(data) = 5/8 = 0.6250" in str(table)
+
+
+def test_a_posterior_is_the_next_prior():
+    start = BayesTable([6, 8, 12])
+    table = start.update(lambda sides: F(1, sides), "a 1").update(
+        {12: "1/12", 8: "1/8", 6: 0}, "a 7"
+    )
+    assert dict(table.prior) == {6: F(4, 9), 8: F(1, 3), 12: F(2, 9)}
+    assert dict(table.posterior) == {6: 0, 8: F(9, 13), 12: F(4, 13)}
+    assert [step.prob_data for step in table.history] == [F(1, 8), F(13, 216)]
+    assert table.posterior.title == "P(Hypothesis | a 1, a 7)"
+    assert (table.mean(), table.most_likely) == (F(120, 13), 8)
+    assert start.posterior[6] == F(1, 3) and start.history == []
+
+
+@pytest.mark.parametrize("as_column", [False, True])
+def test_the_courses_dataframe(as_column):
+    frame = pd.DataFrame({"prior": [1 / 3] * 3, "likelihood": [1 / 2, 1, 0]}, list("ABC"))
+    table = BayesTable.from_pandas(frame.reset_index() if as_column else frame)
+    assert dict(table.posterior) == pytest.approx({"A": 1 / 3, "B": 2 / 3, "C": 0})
+    assert table.prob_data == pytest.approx(1 / 2)
+
+
+def test_counts_and_densities_through_pgmpy():
+    table = BayesTable({"a": 30, "b": 10}).update([2.5, 5.0]).update(["1/2", "1/4"])
+    assert table.posterior["a"] == pytest.approx(0.75)
+    assert table.to_network().query("Hypothesis", table.given, engine="pgmpy")[
+        "a"
+    ] == pytest.approx(0.75)
+    assert table.crosscheck().ok
+
+
+def test_to_a_network_and_back():
+    table = BayesTable(BOWLS).update(["3/4", "1/2"])
+    again = table.to_network().bayes_table("Hypothesis", table.given)
+    assert again.to_pandas().equals(table.to_pandas())
+
+
+def test_a_hypothesis_with_no_prior_keeps_its_likelihood():
+    net = BayesTable({"a": 0, "b": 1}).update(["3/4", "1/2"]).to_network()
+    table = net.bayes_table("Hypothesis", {"Data": "observed"})
+    assert list(table.to_pandas()["likelihood"]) == [F(3, 4), F(1, 2)]
+
+
+def test_ten_thousand_updates_follow_the_beta_distribution():
+    grid = np.linspace(0, 1, 1001)
+    table = BayesTable(grid)
+    # With all the heads first, floats would lose the right hypotheses for good.
+    for likelihood in [grid] * 3000 + [1 - grid] * 7000:
+        table = table.update(likelihood)
+    beta = stats.beta(3001, 7001)
+    assert table.mean() == pytest.approx(beta.mean())
+    assert table.most_likely == pytest.approx(0.3)
+    assert table.credible_interval(0.9) == pytest.approx(beta.interval(0.9), abs=1e-3)
+    assert pickle.loads(pickle.dumps(table)).posterior == table.posterior
+    assert table.crosscheck().ok
+
+
+def test_log_likelihoods_beyond_floats():
+    table = BayesTable(["a", "b"]).update([-20_000, -20_000 - math.log(3)], log=True)
+    assert table.posterior["a"] == pytest.approx(0.75)
+    assert float(table.prob_data.ln()) == pytest.approx(-20_000 + math.log(2 / 3))
+    assert "e-8686" in str(table)
+
+
+def test_credible_intervals_go_by_value():
+    table = BayesTable({10: 1, 1: 1, 3: 49, 2: 49, 99: 0})
+    assert table.credible_interval("90%") == (2, 3)
+    assert table.credible_interval(1) == (1, 10)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda t: t.update({"frist bowl": 1, "second bowl": 1}), "Did you mean 'first bowl'"),
+        (lambda t: t.update({"first bowl": 1}), "no likelihood is given for 'second bowl'"),
+        (lambda t: t.update([1]), "1 likelihood for the 2 hypotheses"),
+        (lambda t: t.update([0.5, -0.1]), "likelihood of 'second bowl': -0.1 is negative"),
+        (lambda t: t.update([0.5, math.nan]), "'second bowl': nan is not a finite number"),
+        (lambda t: t.update([0, 0]), "impossible under every hypothesis"),
+        (lambda t: t.update(0.5), "a sequence, a mapping or a function"),
+        (lambda t: t.mean(), "Hypothesis is not numeric"),
+        (lambda t: BayesTable(["a", "a"]), "the hypothesis 'a' twice"),
+        (lambda t: BayesTable({"a": 0}), "every prior is zero"),
+        (lambda t: BayesTable([]), "at least one hypothesis"),
+        (lambda t: BayesTable.from_pandas(pd.DataFrame({"p": [1]})), "no column 'prior'"),
+    ],
+)
+def test_mistakes(call, message):
+    with pytest.raises(bnkit.BnkitError, match=message):
+        call(BayesTable(BOWLS))

@@ -1,0 +1,134 @@
+"""How results read, in each form."""
+
+import html
+import os
+import random
+import re
+import shutil
+import subprocess
+from fractions import Fraction as F
+
+import pytest
+
+import bnkit
+from bnkit.core import numbers
+
+NASTY = ["<b>$x_1$</b>", "a|b & 50%", r"\end{tabular}", "[*été~^#", "日本 α ≤", '--"`']
+fraud = bnkit.load("fraud")
+BOTH = {"Jewelry": "yes", "Gas": "yes"}
+
+
+def nasty():
+    rows = {state: [F(1, i + 2), "rest"] for i, state in enumerate(NASTY)}
+    return bnkit.Network(
+        {
+            "$a_b$": dict.fromkeys(NASTY, "1/6"),
+            "<i>": {"states": NASTY[:2], "parents": ["$a_b$"], "table": rows},
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        (0.0129034, "0.0129"),
+        (F(1, 56662), "1.76e-5"),
+        (0.99999, "0.99999"),
+        (1 - 1e-12, ">0.99999999"),
+        (F(1, 10**400), "1.00e-400"),
+        (0.0, "0"),
+        (F(1), "1"),
+    ],
+)
+def test_nothing_small_is_zero_and_nothing_uncertain_is_one(number, text):
+    assert numbers.show(number) == text
+
+
+def test_a_float_is_the_simplest_fraction_that_rounds_to_it():
+    rng = random.Random(0)
+    for _ in range(500):
+        exact = F(rng.randrange(10**6), rng.randrange(1, 10**6))
+        assert numbers.to_fraction(float(exact)) == exact
+        x = rng.random() ** 50
+        assert float(numbers.to_fraction(x)) == x
+
+
+def test_a_result_says_what_it_is():
+    p = fraud.query("Fraud", BOTH)
+    assert str(p).splitlines()[0] == p.to_pandas().name == "P(Fraud | Jewelry=yes, Gas=yes)"
+    assert "| yes   |      0.0129 |" in p.to_markdown() and r"yes & 0.0129 \\" in p.to_latex()
+    assert (p.most_likely, list(p)) == ("no", ["yes", "no"])
+    given = {"A": ["<30", ">50"], "J": {"yes": 0.8, "no": 0.2}}
+    title = "P(Fraud | do(Gas=yes), Age in {<30, >50}, Jewelry~{yes: 0.8, no: 0.2})"
+    assert fraud.query("F", given, do={"G": "yes"}).title == title
+
+
+def test_a_joint_is_keyed_by_tuples():
+    p = fraud.query(["Age", "Sex"])
+    assert p["<30", "male"] == p.to_pandas()["<30", "male"] == pytest.approx(0.125)
+    assert p.most_likely == ("30-50", "male")
+
+
+def test_long_tables_are_cut_on_screen_and_whole_in_exports():
+    for result in bnkit.load("asia").joint(), bnkit.BayesTable(range(256)):
+        assert "(236 more)" in str(result) and "(236 more)" in result._repr_html_()
+        assert len(result.to_markdown().splitlines()) > 256
+
+
+def test_names_stay_text_in_html_and_markdown():
+    p = nasty().query("$a_b$")
+    page = p._repr_html_()
+    assert "<b>" not in page and "$x" not in page
+    cells = re.findall('<td style="text-align:left">(.*?)</td>', page)
+    assert [html.unescape(re.sub("</?span>", "", cell)) for cell in cells] == NASTY
+    rows = [re.split(r"(?<!\\)\|", line)[1].strip() for line in p.to_markdown().splitlines()[4:]]
+    assert [re.sub(r"\\(.)", r"\1", row) for row in rows] == NASTY
+    assert not any(set(re.sub(r"\\.", "", row)) & set("<>$*_`[") for row in rows)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex") and not os.getenv("CI"), reason="needs pdflatex")
+def test_latex_compiles(tmp_path):
+    results = [
+        nasty().explain("<i>"),
+        nasty().describe(),
+        nasty().bayes_table("$a_b$", {"<i>": NASTY[0]}),
+        fraud.explain("Fraud", BOTH, order=["Sex"]),
+        bnkit.load("munin1").explain(bnkit.load("munin1").variables[-1]),
+        bnkit.load("asia").joint(),
+    ]
+    whole = results[0].to_latex(standalone=True)
+    rest = "\n\n".join(result.to_latex() for result in results[1:])
+    (tmp_path / "a.tex").write_text(
+        whole.replace(r"\end{document}", rest + r"\end{document}"), "utf-8"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-2000:]
+
+
+def test_the_steps_show_the_work():
+    text = " ".join(str(fraud.explain("Fraud", BOTH)).split())
+    assert "f1(Fraud, Sex) = Σ over Age of P(Age) × P(Jewelry=yes | Fraud, Age, Sex)" in text
+    assert "no male <30 0.25 0.0001 0.000025" in text
+    assert "200000/15499847 = 0.0129" in text
+
+
+def test_the_steps_say_what_is_pruned_and_why():
+    text = " ".join(str(fraud.explain("Fraud", {"Gas": "yes", "Sex": "male"})).split())
+    assert "tables sum to 1: Age, Jewelry." in text and "normalising undoes: Sex." in text
+
+
+def test_a_chosen_order_shows_its_price():
+    net = bnkit.load("asia")
+    poor, default = (net.explain("dysp", order=order) for order in (["either", "lung"], None))
+    assert poor.order[:2] == ["either", "lung"] and poor.cost > default.cost
+    assert poor.answer == default.answer and f"computes {default.cost}." in " ".join(
+        str(poor).split()
+    )
+    with pytest.raises(bnkit.BnkitError, match="dysp is asked about, so it is not summed out"):
+        net.explain("dysp", order=["dysp"])
+
+
+def test_a_large_network_gets_a_summary():
+    text = str(bnkit.load("alarm").explain("BP"))
+    assert "The 10 largest of" in text and len(text.splitlines()) < 60
