@@ -1,0 +1,47 @@
+"""pgmpy's own answer beside the exact one."""
+
+from __future__ import annotations
+
+from itertools import product
+
+from bnkit.core.errors import BnkitError
+from bnkit.core.evidence import Evidence
+from bnkit.core.numbers import show, to_floats
+from bnkit.engines import choice, inference
+from bnkit.engines.plan import Scope
+from bnkit.results.comparison import Cell, Comparison
+from bnkit.results.distribution import Distribution
+
+TOLERANCE = 1e-9  # relative
+EXACT_COST = 2_000_000  # multiplications that fractions get through in some seconds
+
+
+def distribution(evidence: Evidence, targets: Scope) -> Distribution:
+    """The posterior in fractions, or in floats where fractions would take minutes."""
+    array, program = inference.posterior(evidence, targets)
+    if exact := program.cost <= EXACT_COST:
+        array, _ = inference.posterior(evidence, targets, exact=True)
+    axes = tuple(evidence.model.variables[v].labels for v in targets)
+    return Distribution(axes, array, "exact" if exact else "compiled", evidence, targets)
+
+
+def crosscheck(evidence: Evidence, targets: Scope, exact: Distribution | None = None) -> Comparison:
+    """Compare pgmpy's unchecked P(targets | evidence) with `exact`, or the exact engine's."""
+    if not targets:
+        raise BnkitError("a cross-check needs at least one target.")
+    _, program = inference.posterior(evidence, targets)
+    theirs = choice.pgmpy_answer(evidence, targets, program.plan).ravel()
+    ours = distribution(evidence, targets) if exact is None else exact
+    floats = to_floats(ours.array).ravel()
+    # Below 1e-300 a float has too few digits to be held to the tolerance.
+    agreed = abs(theirs - floats) <= TOLERANCE * floats + 1e-300
+    rows = product(*(axis.texts for axis in ours.axes))
+    cells = (
+        Cell(row, "probability", x, y, "ok", show(x))
+        if same
+        else Cell(row, "probability", x, y, "wrong", repr(x))
+        for row, x, y, same in zip(rows, theirs.tolist(), ours.array.ravel().tolist(), agreed)
+    )
+    side = "exact" if ours.array.dtype == object else "bnkit"
+    owners = tuple(axis.owner for axis in ours.axes)
+    return Comparison(ours.title, owners, tuple(cells), sides=("pgmpy", side))
