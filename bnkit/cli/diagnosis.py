@@ -1,0 +1,161 @@
+"""`bnkit impact`, `conflict`, `best-test`, `sensitivity` and `smallest-change`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from bnkit.cli.common import (
+    do_option,
+    emit,
+    format_option,
+    given_argument,
+    model_argument,
+    read_given,
+)
+from bnkit.core.errors import BnkitError, counted, quoted
+from bnkit.core.numbers import show
+from bnkit.front.network import Network
+from bnkit.results.render import Block, Document, Heading, Text, frame_table
+
+Words = tuple[str, ...]
+target_argument = click.argument("target")
+event_argument = click.argument("event", metavar="TARGET=STATE")
+
+
+def output_options(command: Any) -> Any:
+    top = click.option(
+        "--top", type=click.IntRange(1), default=12, show_default=True, help="Rows to show."
+    )
+    picture = click.option("--plot", metavar="FILE", help="Draw it too, as PNG, SVG or PDF.")
+    return do_option(top(picture(format_option(command))))
+
+
+def _show(result: Any, remarks: list[str], top: int, plot: str | None, form: str) -> None:
+    if plot:
+        from bnkit.plots.diagnosis import MOST_BARS, plot_diagnosis
+        from bnkit.plots.style import save_figure
+
+        save_figure(plot_diagnosis(result, top=min(top, MOST_BARS)), plot)
+    rows = result.iloc[:top]
+    if "variable" in getattr(rows, "columns", ()):  # the index says the same
+        rows = rows.drop(columns=["variable", "given", "state"])
+    blocks: list[Block] = [Heading(result.attrs["title"])]
+    if len(rows):
+        blocks.append(frame_table(rows))
+    if len(result) > top:
+        remarks = [f"{counted(len(result) - top, 'more row')}: see --top.", *remarks]
+    emit(Document([*blocks, *map(Text, remarks)]), form)
+
+
+def _event(net: Network, word: str) -> tuple[str, str]:
+    if "=" not in word:
+        states = net.states(word)
+        raise BnkitError(f"name a state of the target too, as in {word}={states[0]}.")
+    [(target, state)] = read_given(net, [word])
+    if not isinstance(state, str):
+        raise BnkitError(f"{quoted(word)} must name one state of the target.")
+    return target, state
+
+
+def _agreement(result: Any) -> str:
+    bits = result.attrs["conflict"]
+    if not bits:
+        return "No conflict: the findings are as likely together as they would be if independent."
+    verdict, odds = ("Conflict", "less") if bits > 0 else ("No conflict", "more")
+    return f"{verdict} ({bits:.3g} bits): the findings are {odds} likely together than apart."
+
+
+def _now(result: Any) -> str:
+    return f"It is now {show(result.attrs['posterior'])}."
+
+
+@click.command()
+@model_argument
+@click.argument("target", metavar="TARGET[=STATE]")
+@given_argument
+@output_options
+def impact(net: Network, target: str, findings: Words, do: Words, **output: Any) -> None:
+    """Show how far each finding moves the target."""
+    has_state = "=" in target and net.model.labels.match(target) is None
+    name, state = _event(net, target) if has_state else (target, None)
+    result = net.impact(name, read_given(net, findings), do=read_given(net, do), state=state)
+    prior, posterior = (show(result.attrs[key]) for key in ("prior", "posterior"))
+    _show(
+        result,
+        [f"Together they take it from {prior} to {posterior}.", _agreement(result)],
+        **output,
+    )
+
+
+@click.command()
+@model_argument
+@given_argument
+@output_options
+def conflict(net: Network, findings: Words, do: Words, **output: Any) -> None:
+    """Show whether the findings speak against each other."""
+    result = net.conflict(read_given(net, findings), do=read_given(net, do))
+    _show(result, [_agreement(result)], **output)
+
+
+@click.command("best-test")
+@model_argument
+@target_argument
+@given_argument
+@click.option(
+    "--candidate",
+    multiple=True,
+    metavar="VARIABLE[=COST]",
+    help="A test that could be made. [default: every unobserved variable]",
+)
+@output_options
+def best_test(
+    net: Network, target: str, findings: Words, candidate: Words, do: Words, **output: Any
+) -> None:
+    """Rank what to observe next, by what it would tell about the target."""
+    pairs = [_priced(net, word) for word in candidate]
+    costs = {name: cost for name, cost in pairs if cost is not None}
+    result = net.best_test(
+        target,
+        read_given(net, findings),
+        candidates=[name for name, _ in pairs] or None,
+        costs=costs or None,
+        do=read_given(net, do),
+    )
+    _show(result, [f"The target's uncertainty is {show(result.attrs['entropy'])} bits."], **output)
+
+
+def _priced(net: Network, word: str) -> tuple[str, str | None]:
+    name, equals, cost = word.rpartition("=")
+    return (name, cost) if equals and net.model.labels.match(word) is None else (word, None)
+
+
+@click.command()
+@model_argument
+@event_argument
+@given_argument
+@output_options
+def sensitivity(net: Network, event: str, findings: Words, do: Words, **output: Any) -> None:
+    """Show which table entries the answer depends on most."""
+    result = net.sensitivity(*_event(net, event), read_given(net, findings), do=read_given(net, do))
+    _show(result, [_now(result)], **output)
+
+
+@click.command("smallest-change")
+@model_argument
+@event_argument
+@given_argument
+@click.option("--to", "wanted", required=True, metavar="P", help="The probability to reach.")
+@output_options
+def smallest_change(
+    net: Network, event: str, findings: Words, wanted: str, do: Words, **output: Any
+) -> None:
+    """Find the single table entries that could bring the answer to a value."""
+    given, done = read_given(net, findings), read_given(net, do)
+    result = net.smallest_change(*_event(net, event), wanted, given, do=done)
+    none = ["No change of a single entry can do it."] * result.empty
+    _show(result, [*none, _now(result)], **output)
+
+
+COMMANDS = [impact, conflict, best_test, sensitivity, smallest_change]

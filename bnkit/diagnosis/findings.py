@@ -1,0 +1,109 @@
+"""What each finding does to the target, and whether the findings agree with each other."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bnkit.core.errors import BnkitError
+from bnkit.core.evidence import Evidence
+from bnkit.core.numbers import Array, from_logs
+from bnkit.core.progress import progress
+from bnkit.engines import inference
+
+NOISE = 1e-12  # a relative difference below this is the rounding of floats
+
+
+def impact(evidence: Evidence, target: int, state: Any = None) -> pd.DataFrame:
+    """How far each finding moves P(target=state), the strongest first.
+
+    `alone` is that probability given only the finding, and `shift_alone` its gain on the prior.
+    `withdrawn` is the probability given all the others, and `shift_last` what the finding adds to
+    it. `conflict` is as in `conflict`. By default, `state` is the one that the findings raise most.
+    """
+    variable, findings = evidence.model.variables[target], _findings(evidence)
+
+    def belief(given: Evidence) -> Array:
+        return inference.posterior(given, (target,))[0]
+
+    posterior, prior = belief(evidence), belief(evidence.only([]))
+    gains = _shift(posterior, prior)
+    favoured = int(gains.argmax() if gains.any() else posterior.argmax())
+    s = favoured if state is None else variable.labels.find(state)
+    alone, withdrawn = np.transpose(
+        [
+            (belief(evidence.only([v]))[s], belief(evidence.without(v))[s])
+            for v in progress(evidence.observed, "weighing", unit=" findings")
+        ]
+    )
+    clashes, overall = _conflicts(evidence)
+    columns = {
+        "alone": alone,
+        "withdrawn": withdrawn,
+        "shift_alone": _shift(alone, prior[s]),
+        "shift_last": _shift(posterior[s], withdrawn),
+        "conflict": clashes["conflict"],
+    }
+    order = np.lexsort((-abs(columns["shift_alone"]), -abs(columns["shift_last"])))
+    frame = pd.DataFrame(columns, findings).take(order)
+    event = f"{variable.name}={variable.states[s]}"
+    frame.attrs = {
+        "kind": "impact",
+        "title": f"Impact of each finding on {evidence.title(event)}",
+        "event": event,
+        "prior": float(prior[s]),
+        "posterior": float(posterior[s]),
+        "conflict": overall,
+    }
+    return frame
+
+
+def conflict(evidence: Evidence) -> pd.DataFrame:
+    """How surprising each finding is in the light of the others, the most at odds first.
+
+    `conflict` is log2 of P(finding) / P(finding | the others): positive where the others speak
+    against it. attrs["conflict"] is the same for them all, log2 of Π P(finding) / P(findings).
+    """
+    findings = _findings(evidence)
+    columns, overall = _conflicts(evidence)
+    frame = pd.DataFrame(columns, findings).take(np.argsort(-columns["conflict"], kind="stable"))
+    frame.attrs = {"kind": "conflict", "title": f"Conflict among {evidence}", "conflict": overall}
+    return frame
+
+
+def _findings(evidence: Evidence) -> pd.Index:
+    if not evidence.observed:
+        raise BnkitError("there are no findings to weigh. Give some, as in {'Gas': 'yes'}.")
+    return pd.Index([evidence.finding(v) for v in evidence.observed], name="finding")
+
+
+def _shift(to: Any, start: Any) -> Array:
+    return np.where(abs(to - start) > NOISE * np.maximum(to, start), to - start, 0.0)
+
+
+def _conflicts(evidence: Evidence) -> tuple[dict[str, Array], float]:
+    # With a largest likelihood of 1, a soft finding has a probability like any other.
+    scaled = replace(evidence, soft={v: x / x.max() for v, x in evidence.soft.items()})
+    if (together := inference.log_probability(scaled)) == -math.inf:
+        raise inference.impossible(evidence)
+    alone, others = np.transpose(
+        [
+            [inference.log_probability(part) for part in (scaled.only([v]), scaled.without(v))]
+            for v in progress(evidence.observed, "comparing", unit=" findings")
+        ]
+    )
+
+    def bits(apart: Any) -> Array:
+        gap = apart - together
+        return np.where(abs(gap) > NOISE * max(1, -together), gap / math.log(2), 0.0)
+
+    columns = {
+        "alone": from_logs(alone),
+        "given_others": from_logs(np.minimum(together - others, 0)),
+        "conflict": bits(alone + others),
+    }
+    return columns, float(bits(alone.sum()))
