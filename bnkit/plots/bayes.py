@@ -20,6 +20,7 @@ from bnkit.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, new_axes, safe, 
 if TYPE_CHECKING:
     from bnkit.results.worksheet import Worksheet
 
+CURVES = (7.6, 3.8)  # inches
 MOST_LINES = 6
 MOST_POINTS = 400  # on a path; of more updates than this, evenly spaced ones are drawn
 MARKERS = "osD^vP"  # so that lines differ by more than colour
@@ -42,11 +43,7 @@ def plot_bayes_table(
         i: to_floats((history[i - 1].posterior if i else first.prior).array)
         for i in np.unique(points.round().astype(int)).tolist()
     }
-    ax = new_axes(ax, (charts.WIDTH, 3.6))
-    if xs is None:
-        _path_lines(ax, labels, path)
-    else:
-        _path_curves(ax, labels, xs, path)
+    ax = _path_lines(ax, labels, path) if xs is None else _path_curves(ax, labels, xs, path)
     return charts.titled(ax, title, "The posterior after each update")
 
 
@@ -106,7 +103,7 @@ def _among(shown: int, total: int) -> str:
 
 
 def _update_curves(sheet: Worksheet, labels: Labels, xs: Array, ax: Axes | None) -> Axes:
-    ax, posterior = new_axes(ax, (charts.WIDTH + 0.8, 3.6)), to_floats(sheet.posterior.array)
+    ax, posterior = new_axes(ax, CURVES), to_floats(sheet.posterior.array)
     prior = np.exp(to_logs(sheet.prior))
     lines = {"prior": charts.curve(ax, xs, prior, color=GREY, linewidth=2)}
     if sheet.factors:
@@ -120,20 +117,24 @@ def _update_curves(sheet: Worksheet, labels: Labels, xs: Array, ax: Axes | None)
     return ax
 
 
-def _path_lines(ax: Axes, labels: Labels, path: dict[int, Array]) -> None:
+def _path_lines(ax: Axes | None, labels: Labels, path: dict[int, Array]) -> Axes:
     heights, every = np.array(list(path.values())), 1 + len(path) // 25
     kept = likeliest(heights[-1], MOST_LINES)
+    names = [labels.texts[h] for h in kept]
+    ax = new_axes(ax, (charts.WIDTH + 1 + charts.room(names, 32), 4))
     lines = [
         ax.plot(list(path), heights[:, h], color=colour, marker=marker, markevery=every)[0]
         for h, colour, marker in zip(kept, PALETTE, MARKERS)
     ]
-    charts.side_legend(ax, lines, [labels.texts[h] for h in kept])
+    charts.side_legend(ax, lines, names)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="updates", ylabel="probability" + _among(len(kept), len(labels)))
     ax.set_ylim(-0.03, 1.03)
+    return ax
 
 
-def _path_curves(ax: Axes, labels: Labels, xs: Array, path: dict[int, Array]) -> None:
+def _path_curves(ax: Axes | None, labels: Labels, xs: Array, path: dict[int, Array]) -> Axes:
+    ax = new_axes(ax, CURVES)
     last, lines = max(path), {}
     for i, heights in path.items():
         colour = colormaps["Blues"](0.25 + 0.7 * i / last) if i else GREY
@@ -141,6 +142,7 @@ def _path_curves(ax: Axes, labels: Labels, xs: Array, path: dict[int, Array]) ->
         lines[f"after {i:,}" if i else "prior"] = line
     charts.side_legend(ax, list(lines.values()), list(lines))
     charts.label_curves(ax, labels.owner)
+    return ax
 
 
 def _rivals(sheet: Worksheet, labels: Labels, against: Any) -> tuple[int, int]:
@@ -177,7 +179,7 @@ def _plot_factors(
     reach = 1.45 * (abs(lengths).max() or 1)
     ax.set(xlim=(-reach, reach), xticks=[])
     ax.spines["left"].set_visible(False)
-    best, second = (wrapped(labels.texts[h], 20, 1) for h in pair)
+    best, second = (wrapped(labels.texts[h], 16, 1) for h in pair)
     ax.set_xticks([-reach / 2, reach / 2], [safe(f"← favours {second}"), safe(f"favours {best} →")])
     ax.tick_params(axis="x", length=0, grid_linewidth=0)
     return charts.titled(ax, title, f"How each factor moves the odds of {best} to {second}")

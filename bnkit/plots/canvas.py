@@ -18,7 +18,7 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from bnkit.plots.layout import Point, Route
-from bnkit.plots.style import INK, PAPER, check_axes, new_figure
+from bnkit.plots.style import INK, PAPER, check_axes, new_figure, wrapped
 
 SMALL, NORMAL, LARGE = 9.5, 11.0, 12.5
 LEADING = 1.4  # a line's height, in font sizes
@@ -34,9 +34,17 @@ def text_height(text: str, size: float) -> float:
     return LEADING * size * (text.count("\n") + 1)
 
 
+def fitted(text: str, width: float, size: float) -> str:
+    """`text` wrapped into lines no wider than `width`."""
+    letters = int(2.2 * width / size)
+    while text_width(lines := wrapped(text, letters), size) > width:
+        letters = int(letters * 0.93)
+    return lines
+
+
 @lru_cache(maxsize=1 << 13)
 def _width(line: str, bold: bool, family: tuple[str, ...]) -> float:
-    font = FontProperties(list(family), weight="bold" if bold else "normal", size=1)
+    font = FontProperties(family=list(family), weight="bold" if bold else "normal", size=1)
     return text_to_path.get_text_width_height_descent(line, font, False)[0] if line else 0.0
 
 

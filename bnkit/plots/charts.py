@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
@@ -14,11 +14,13 @@ from matplotlib.lines import Line2D
 
 from bnkit.core.names import Labels
 from bnkit.core.numbers import Array
-from bnkit.plots.style import FAINT, INK, legend, new_axes, safe
+from bnkit.plots.canvas import fitted, text_width
+from bnkit.plots.style import FAINT, INK, legend, new_axes, safe, wrapped
 
 MOST_ROWS = 30
+LEGEND = 1.5  # inches
 FEW = 12  # more numbers than this are drawn as a curve
-WIDTH = 6.8
+WIDTH = 5.4  # inches, before labels and a legend are added
 
 
 class Series(NamedTuple):
@@ -43,11 +45,16 @@ def positions(labels: Labels) -> Array | None:
     return xs if np.isfinite(xs).all() else None
 
 
-def row_axes(ax: Axes | None, labels: Sequence[str], height: float) -> Axes:
+def room(labels: Iterable[str], letters: int) -> float:
+    """The inches that the widest of `labels` takes, in lines of so many `letters`."""
+    return max(text_width(wrapped(label, letters), 10) for label in labels) / 72
+
+
+def row_axes(ax: Axes | None, labels: Sequence[str], height: float, beside: float = 0) -> Axes:
     """Axes with a row for each label, from the top, each at least `height` inches high."""
     ticks = [safe(label, 28) for label in labels]
     height = max(height, 0.1 + 0.17 * max(tick.count("\n") + 1 for tick in ticks))
-    ax = new_axes(ax, (WIDTH, 1.3 + height * len(ticks)))
+    ax = new_axes(ax, (WIDTH + room(labels, 28) + beside, 1.5 + height * len(ticks)))
     ax.set_yticks(range(len(ticks)), ticks)
     ax.set_ylim(len(ticks) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
@@ -56,7 +63,7 @@ def row_axes(ax: Axes | None, labels: Sequence[str], height: float) -> Axes:
 
 
 def bar_chart(ax: Axes | None, labels: Sequence[str], series: Sequence[Series]) -> Axes:
-    ax = row_axes(ax, labels, 0.16 + 0.21 * len(series))
+    ax = row_axes(ax, labels, 0.16 + 0.21 * len(series), LEGEND * (len(series) > 1))
     thickness, groups = (0.8 if len(series) > 1 else 0.66) / len(series), []
     for i, (_, colour, lengths, texts) in enumerate(series):
         ys = np.arange(len(labels)) + thickness * (i - (len(series) - 1) / 2)
@@ -90,5 +97,6 @@ def side_legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[str]) -> N
 
 
 def titled(ax: Axes, title: str | None, default: str) -> Axes:
-    ax.set_title(safe(default if title is None else title, 46), fontsize=12, color=INK)
+    text = fitted(default if title is None else str(title), 72 * (WIDTH - 0.3), 12)
+    ax.set_title(text, fontsize=12, color=INK, parse_math=False, usetex=False)
     return ax

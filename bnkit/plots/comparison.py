@@ -57,7 +57,10 @@ def _worth_showing(comparison: Comparison) -> list[Cell]:
 
 
 def _text(cell: Cell, side: str) -> str:
-    text = f"{wrapped(cell.typed, 22, 1)} {MARKS[cell.status][0]}".strip()
+    typed = wrapped(cell.typed, 22, 1)
+    if cell.status != "wrong" and len(typed) > 10 and isinstance(cell.manual, float):
+        typed = show(cell.manual)  # a computed float, whose last digits are of no interest
+    text = f"{typed} {MARKS[cell.status][0]}".strip()
     if cell.status == "ok" or cell.reference is None:
         return text
     right = show_short(cell.reference)

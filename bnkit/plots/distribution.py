@@ -49,7 +49,8 @@ def _bars(ax: Axes | None, axes: tuple[Labels, ...], values: Array) -> Axes:
 
 def _grid(ax: Axes | None, down: Labels, across: Labels, values: Array) -> Axes:
     rows, columns = (range(0, n, math.ceil(n / charts.FEW)) for n in values.shape)
-    ax = new_axes(ax, (max(5.5, 2.8 + 0.85 * len(columns)), 1.9 + 0.55 * len(rows)))
+    width = max(charts.WIDTH, 1 + len(columns)) + charts.room((down.texts[s] for s in rows), 20)
+    ax = new_axes(ax, (width + 0.5, 2.2 + 0.55 * len(rows)))
     image = ax.imshow(values, cmap=SHADES, vmin=0, aspect="auto")
     ax.set_yticks(rows, [safe(down.texts[s], 20) for s in rows])
     ax.set_xticks(columns, [safe(across.texts[s], 9, 4) for s in columns])

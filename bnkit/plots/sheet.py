@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from bnkit.plots.canvas import LARGE, SMALL, Canvas, text_height, text_width
+from bnkit.plots.canvas import LARGE, SMALL, Canvas, fitted, text_height, text_width
 from bnkit.plots.cards import Card, Look, draw_tick
 from bnkit.plots.layout import Edge, Point, Route, lay_out
-from bnkit.plots.style import MUTED, wrapped
+from bnkit.plots.style import MUTED
 
 MARGIN, SYMBOL, KEY_ROW = 12.0, 22.0, 17.0
 NARROWEST = 290.0  # with a title or a key
@@ -47,7 +47,7 @@ def open_sheet(
 ) -> tuple[Canvas, Point]:
     """A canvas with its title and key drawn, and the corner of the room left for `size`."""
     width = max(size[0], NARROWEST * bool(title or key), *map(_entry_width, key))
-    title = _fitted(title, width)
+    title = fitted(title, width, LARGE)
     top = MARGIN + (text_height(title, LARGE) + 8 if title else 0)
     rows = _key_rows(key, width)
     height = top + size[1] + (8 + KEY_ROW * len(rows) if rows else 0) + MARGIN
@@ -60,13 +60,6 @@ def open_sheet(
             _draw_entry(canvas, entry, x, top + size[1] + 10 + KEY_ROW * (i + 0.5))
             x += _entry_width(entry)
     return canvas, (MARGIN + (width - size[0]) / 2, top)
-
-
-def _fitted(title: str, width: float) -> str:
-    letters = int(width / LARGE * 2)
-    while text_width(fitted := wrapped(title, letters), LARGE) > width:
-        letters = int(letters * 0.93)
-    return fitted
 
 
 def _entry_width(entry: Entry) -> float:

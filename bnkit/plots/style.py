@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from bnkit.core.errors import BnkitError, at, check_choice, quoted
 from bnkit.core.files import PathLike, atomic
@@ -34,7 +35,7 @@ MOST_PIXELS = 60_000_000
 def new_axes(ax: Axes | None = None, size: tuple[float, float] = (6.4, 3.6)) -> Axes:
     """`ax`, or else the axes of a new pyplot figure of `size` inches, in the house style."""
     if ax is None:
-        ax = new_figure(size, layout="constrained").add_subplot()
+        ax = new_figure(size, layout=ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.1)).add_subplot()
     check_axes(ax)
     ax.set_facecolor(PAPER)
     ax.set_axisbelow(True)
