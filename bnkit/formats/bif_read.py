@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from bnkit.core.errors import BnkitError, counted, quoted
 from bnkit.core.model import About, Model
 from bnkit.core.numbers import Array
 from bnkit.formats import notes
-from bnkit.formats.draft import Draft, Family, not_discrete
+from bnkit.formats.draft import Draft, Family, not_discrete, tracked
 from bnkit.formats.scanning import (
     STRING,
     Place,
@@ -63,7 +63,8 @@ def read(text: str) -> Model:
         text = without_comments(text, _COMMENT)
     draft = Draft()
     # Tables last, as one may come before its variables.
-    for block in sorted(_blocks(text), key=lambda block: block.kind == "probability"):
+    blocks = sorted(_blocks(text), key=lambda block: block.kind == "probability")
+    for block in tracked(blocks, len(text)):
         with near(block.place):
             _READERS[block.kind](draft, block)
     return draft.model()
@@ -135,8 +136,8 @@ def _read_probability(draft: Draft, block: Block) -> None:
             raise BnkitError(f"{family.name} has both a whole table and single rows.")
         rows[:], source[:] = _read_whole(block, whole, family), whole
     if listed:
-        keys, _, numbers = zip(*(block.statements[i].rpartition(")") for i in listed))
-        positions = _positions(block, listed, keys, family)
+        keys, _, numbers = zip(*[block.statements[i].rpartition(")") for i in listed])
+        positions = np.array(_positions(block, listed, keys, family))
         rows[positions], source[positions] = _read_rows(block, listed, numbers, family), listed
     if whole is None and len(listed) < family.rows:
         raise BnkitError(f"the row {family.describe(int(source.argmin()))} is missing.")
@@ -148,7 +149,7 @@ def _read_family(draft: Draft, header: str) -> Family:
     if header[:1] + header[-1:] != "()" or not (found := _FAMILY.fullmatch(header[1:-1])):
         raise BnkitError(f"expected `( variable | parents )`, and found {quoted(header)}.")
     child, parents = (
-        [side] if side in draft else _names(side) for side in map(str.strip, found.groups(""))
+        _names(side, 1 if side in draft else None) for side in map(str.strip, found.groups(""))
     )
     if not child or (len(child) > 1 and parents):
         raise BnkitError(f"a table is for one declared variable, not {quoted(found[1].strip())}.")
@@ -185,28 +186,36 @@ def _read_whole(block: Block, i: int, family: Family) -> Array:
 
 def _positions(block: Block, listed: list[int], keys: Sequence[str], family: Family) -> list[int]:
     """The row that each `(state, state` names."""
-    indexes = [parent.index for parent in family.parents]
-    positions: dict[int, None] = {}
+    rows = _plain_positions(keys, family)
+    if rows and len(set(rows)) == len(rows):
+        return rows
+    seen: dict[int, None] = {}
     for i, key in zip(listed, keys):
-        states, row = key[1:].split(", "), 0
         try:
-            if len(states) != len(indexes) or '"' in key:
-                raise KeyError
-            for index, state in zip(indexes, states):
-                row = row * len(index) + index[state]
-        except KeyError:
-            try:
-                row = _position(key, family)
-            except BnkitError as error:
-                raise error.place(block.place_of(i)) from None
-        if row in positions:
-            raise BnkitError(f"{family.describe(row)} is given twice.").place(block.place_of(i))
-        positions[row] = None
-    return list(positions)
+            if (row := _position(key, family)) in seen:
+                raise BnkitError(f"{family.describe(row)} is given twice.")
+        except BnkitError as error:
+            raise error.place(block.place_of(i)) from None
+        seen[row] = None
+    return list(seen)
+
+
+def _plain_positions(keys: Sequence[str], family: Family) -> list[int] | None:
+    """The same, a parent at a time, if the keys are spelled as nearly every tool writes them."""
+    text, count = ", ".join([key[1:] for key in keys]), len(family.parents)
+    if '"' in text or set(map(str.count, keys, repeat(", "))) != {count - 1}:
+        return None
+    states, rows = text.split(", "), [0] * len(keys)
+    try:
+        for i, parent in enumerate(family.parents):
+            size, index = len(parent), parent.index
+            rows = [row * size + index[state] for row, state in zip(rows, states[i::count])]
+    except KeyError:
+        return None
+    return rows
 
 
 def _position(key: str, family: Family) -> int:
-    """The same for a key in any spelling."""
     states, row = _names(key[1:], len(family.parents)), 0
     if not key or len(states) != len(family.parents):
         raise BnkitError(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,9 +16,17 @@ from bnkit.core.graph import CycleError
 from bnkit.core.model import About, Model
 from bnkit.core.names import Labels
 from bnkit.core.numbers import Array
+from bnkit.core.progress import progress
 from bnkit.core.variable import RowError, Variable, check_parent_count, rescale
 
+T = TypeVar("T")
+
 TOLERANCE = 0.001  # other tools round to a few digits, or keep single precision
+
+
+def tracked(parts: Iterable[T], file_size: int) -> Iterable[T]:
+    """`parts` with a progress bar, for a file large enough to be worth importing one."""
+    return progress(parts, "reading", unit="part") if file_size > 10_000_000 else parts
 
 
 def not_discrete(name: str, kind: str) -> BnkitError:
@@ -80,6 +89,7 @@ class Draft:
         self._tolerance = tolerance
         self._declared: dict[str, _Declared] = {}
         self._defined: dict[str, Variable] = {}
+        self._names: set[str] = set()  # aliases too
         self._cells = 0
 
     def __contains__(self, name: str) -> bool:
@@ -94,6 +104,10 @@ class Draft:
             raise BnkitError(f"{name} has no states.")
         if not all(map(str.strip, states)):
             raise BnkitError(f"{name} has a state with no name.")
+        for word in (name, *notes.get("aliases", ())):
+            if word in self._names:
+                raise BnkitError(f"the name {quoted(word)} is used twice.")
+            self._names.add(word)
         self._declared[name] = _Declared(Labels(name, states), place, notes)
 
     def family(self, name: str, parents: Sequence[str]) -> Family:
@@ -119,15 +133,19 @@ class Draft:
     ) -> None:
         """`rows` run through the parents' states with the last parent changing fastest."""
         try:
-            table = rescale(rows, self._tolerance).reshape(family.shape)
+            self._defined[family.name] = self._variable(family, rows.reshape(family.shape))
         except RowError as error:
             error.place(family.describe(error.row))
             raise error.place(place_of and place_of(error.row)) from None
+
+    def _variable(self, family: Family, table: Array) -> Variable:
         declared = self._declared[family.name]
-        parents = tuple(parent.owner for parent in family.parents)
-        self._defined[family.name] = Variable(
-            family.name, declared.states.texts, parents, table, **declared.notes
-        )
+        parents = tuple([parent.owner for parent in family.parents])
+        make = partial(Variable, family.name, declared.states.texts, parents, **declared.notes)
+        try:
+            return make(table)  # most tables pass a Variable's own stricter check: sum them once
+        except RowError:
+            return make(rescale(table, self._tolerance))
 
     def model(self, order: Sequence[str] = ()) -> Model:
         """The variables go as declared, or in `order` if that names exactly the same ones."""

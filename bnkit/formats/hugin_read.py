@@ -14,7 +14,7 @@ from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.model import About, Model
 from bnkit.core.numbers import Array
 from bnkit.formats import notes
-from bnkit.formats.draft import Draft, Family, not_discrete
+from bnkit.formats.draft import Draft, Family, not_discrete, tracked
 from bnkit.formats.scanning import (
     STRING,
     Place,
@@ -32,7 +32,7 @@ _KEYWORD = re.compile(
 )
 _BLOCK = re.compile(rf'((?:[^{{}}"]++|{STRING})*+)\{{((?:[^{{}}"]++|{STRING})*+)\}}[\s;]*+')
 _ATTRIBUTE = re.compile(rf'([\w.-]++)\s*+=\s*+((?:[^;"={{}}]++|{STRING})*+);[\s;]*+')
-_EXPRESSIONS = re.compile(r'(model_data)\s*+=\s*+((?:[^;"]++|' + STRING + r")*+);[\s;]*+")
+_EXPRESSIONS = re.compile(rf'(model_data)\s*+=\s*+((?:[^;"]++|{STRING})*+);[\s;]*+')
 _FAMILY = re.compile(r"\(\s*+([^\s|()]++)\s*+(?:\|([^|()]*+))?\)")
 _ITEM = re.compile(rf'{STRING}|[^\s,()"]++')
 
@@ -63,7 +63,8 @@ def read(text: str) -> Model:
     if "%" in text:
         text = without_comments(text, r"%[^\n]*+")
     draft = Draft(tolerance=math.inf)  # rows hold weights
-    for block in sorted(_blocks(text), key=lambda block: block.kind == "potential"):
+    blocks = sorted(_blocks(text), key=lambda block: block.kind == "potential")
+    for block in tracked(blocks, len(text)):
         with near(block.place):
             _READERS[block.kind](draft, block)
     return draft.model()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -70,23 +71,22 @@ def network_name(model: Model) -> str:
 
 
 def _identifiers(names: Sequence[str], prefix: str, reserved: Iterable[str] = ()) -> list[str]:
-    """Identifiers that differ even without their case. Names that are fine choose first."""
-    taken, new, tries = {name.lower() for name in reserved}, {}, dict[str, int]()
-    for name in sorted(names, key=lambda name: not is_plain(name)):
+    """Identifiers that differ even without their case. A name that is one already is kept."""
+    kept = {name.lower(): name for name in reversed(names) if is_plain(name)}
+    taken, tries, words = {*kept, *map(str.lower, reserved)}, Counter[str](), []
+    for name in names:
         word = stem = identifier(name, prefix)
-        while word.lower() in taken:
-            tries[stem] = tries.get(stem, 1) + 1
-            word = f"{stem}_{tries[stem]}"
+        while kept.get(name.lower()) != name and word.lower() in taken:
+            tries[stem] += 1
+            word = f"{stem}_{tries[stem] + 1}"
         taken.add(word.lower())
-        new[name] = word
-    return [new[name] for name in names]
+        words.append(word)
+    return words
 
 
 def portable(model: Model) -> Model:
     """The model with identifiers for names. A variable's old name stays as an alias."""
-    aliases = [alias for v in model.variables for alias in v.aliases]
-    folded = {name.lower() for name in model.names if is_plain(name)}
-    names = _identifiers(model.names, "v", [a for a in aliases if a.lower() not in folded])
+    names = _identifiers(model.names, "v", [alias for v in model.variables for alias in v.aliases])
     variables = [
         replace(
             variable,

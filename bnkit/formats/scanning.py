@@ -68,7 +68,7 @@ def quote(text: str) -> str:
 
 
 def without_comments(text: str, comment: str) -> str:
-    """`text` without what the pattern `comment` matches outside strings. Lines keep their numbers."""
+    """`text` without what `comment` matches outside strings. Lines keep their numbers."""
 
     def blank(found: re.Match[str]) -> str:
         return found[0] if found[0][0] == '"' else " " + "\n" * found[0].count("\n")

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from itertools import accumulate
 
 import numpy as np
 
-from bnkit.core.errors import BnkitError, counted
+from bnkit.core.errors import BnkitError, counted, warn
 from bnkit.core.model import About, Model
 from bnkit.core.numbers import Array
 from bnkit.core.variable import RowError, rescale
 from bnkit.formats import noisy_max, notes
-from bnkit.formats.draft import TOLERANCE, Draft, Family, not_discrete
+from bnkit.formats.draft import TOLERANCE, Draft, Family, not_discrete, tracked
 from bnkit.formats.scanning import near
 from bnkit.formats.xml_tree import Element, parse
+
+_LAST_AGRUM_CHECKED = (3, 3)
+_DYNAMIC = "this is a dynamic network. Unroll it in GeNIe, and save the result."
 
 
 def read(data: bytes) -> Model:
@@ -28,16 +32,27 @@ def read(data: bytes) -> Model:
     for node in nodes:
         with near(node.place):
             _declare(draft, node, labels)
-    for node in nodes:
+    backwards = _is_from_agrum(genie)
+    for node in tracked(nodes, len(data)):
         with near(node.place):
-            family = draft.family(node.attributes["id"], node.optional("parents").text.split())
+            parents = node.optional("parents").text.split()
+            family = draft.family(node.attributes["id"], parents[::-1] if backwards else parents)
             draft.define(family, _TABLES[node.tag](node, family))
     if any(dynamic.children for dynamic in root.all("dynamic")):
         raise BnkitError(_DYNAMIC).place(root.all("dynamic")[0].place)
     return draft.model(order)
 
 
-_DYNAMIC = "this is a dynamic network. Unroll it in GeNIe, and save the result."
+def _is_from_agrum(genie: Element) -> bool:
+    """aGrUM lists a node's parents in the reverse of the order that its table follows."""
+    if not (found := re.match(r"aGrUM (\d{1,4})\.(\d{1,4})", genie.attributes.get("app", ""))):
+        return False
+    if (int(found[1]), int(found[2])) > _LAST_AGRUM_CHECKED:
+        warn(
+            f"this XDSL file is from {found[0]}. Its parents were taken in reverse, as aGrUM up "
+            "to 3.3 writes them. Check a table with two parents, or export as BIF."
+        )
+    return True
 
 
 def _labels(model: Element) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bnkit.core.errors import BnkitError
 from bnkit.core.model import About, Model
 from bnkit.formats import notes
-from bnkit.formats.draft import Draft, not_discrete
+from bnkit.formats.draft import Draft, not_discrete, tracked
 from bnkit.formats.scanning import near
 from bnkit.formats.xml_tree import Element, parse
 
@@ -15,7 +15,8 @@ def read(data: bytes) -> Model:
     draft = Draft()
     with near(network.place):
         _read_about(draft, network)
-    for element in sorted(network.children, key=lambda element: element.tag != "variable"):
+    elements = sorted(network.children, key=lambda element: element.tag != "variable")
+    for element in tracked(elements, len(data)):
         with near(element.place):
             if element.tag == "variable":
                 _read_variable(draft, element)
