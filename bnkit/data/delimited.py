@@ -41,15 +41,21 @@ class Delimited:
     def __init__(self, path: Path) -> None:
         self.path = path
         with at(path), file_errors():
-            with path.open("rb") as file:
-                blocks = iter(lambda: file.read(1 << 16) + file.readline(1 << 16), b"")
-                self.encoding = encoding_of(blocks)
+            self.encoding = encoding_of(self._blocks())
             with path.open(encoding=self.encoding) as text:
                 start = text.read(4096)
             if "\0" in start:
                 raise BnkitError("this is not a text file. Save the table as CSV or xlsx.")
             self._declared = _DECLARATION.fullmatch(start.partition("\n")[0])
             self.separator = self._declared[1] if self._declared else self._sniff()
+
+    def _blocks(self) -> Iterator[bytes]:
+        with self.path.open("rb") as file:
+            yield from iter(lambda: file.read(1 << 16) + file.readline(1 << 16), b"")
+
+    @cached_property
+    def _has_quotes(self) -> bool:
+        return any(b'"' in block for block in self._blocks())
 
     def _records(self, separator: str, strict: bool = False) -> Iterator[Record]:
         with file_errors(), self.path.open(encoding=self.encoding, newline="") as file:
@@ -154,10 +160,13 @@ class Delimited:
             ),
             "parse_options": pyarrow.csv.ParseOptions(
                 delimiter=self.separator,
-                newlines_in_values=True,
+                newlines_in_values=self._has_quotes,  # allowing for them is slower
                 invalid_row_handler=skip_if_empty if skip_empty else None,
             ),
-            "convert_options": pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, _TEXT)),
+            "convert_options": pyarrow.csv.ConvertOptions(
+                check_utf8=False,  # each different value is decoded later, once
+                column_types=dict.fromkeys(names, _TEXT),
+            ),
         }
 
     def _whole(self) -> pa.Table:

@@ -114,8 +114,6 @@ def _own_cuts(column: Column, bins: int | None, kept: bool) -> tuple[float, ...]
     if not column.is_numeric:
         texts = [column.texts[i] for i in np.flatnonzero(used)]
         others = [column.texts[i] for i in np.flatnonzero(used & ~numeric)]
-        if not numeric.any() and not numerals.is_number(max(texts, default="")):
-            return ()
         strays = sum(not (numerals.is_marker(t) or numerals.is_number(t)) for t in others)
         if strays > (1 - NUMERIC_SHARE) * len(texts) or any(map(_PADDED.fullmatch, texts)):
             return ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NoReturn
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def encode_column(
         if len(used := np.flatnonzero(unknown & (column.counts > 0))):
             if unseen is None or variable.cuts:
                 _refuse(cases, column, variable, column.first_row(used))
-            unseen += [f"{variable.name}={column.texts[i].strip()}" for i in used]
+            unseen.extend(f"{variable.name}={column.texts[i].strip()}" for i in used)
         states[unknown] = BLANK
     if cases.origin is None:
         _warn_of_lost_state(column, variable)
@@ -93,7 +94,7 @@ def _bin_states(column: Column, variable: Variable) -> Array:
     return states
 
 
-def _refuse(cases: Cases, column: Column, variable: Variable, row: int) -> None:
+def _refuse(cases: Cases, column: Column, variable: Variable, row: int) -> NoReturn:
     text = column.texts[column.codes[row]].strip()
     with at(cases.cell(row, column)):
         if not variable.cuts:

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from bnkit.core.cases import code_type
-from bnkit.core.errors import BnkitError, quoted
+from bnkit.core.errors import BnkitError, quoted, warn
 from bnkit.core.numbers import Array
 from bnkit.data.cases import Cases, Origin
 from bnkit.data.column import Column
@@ -38,19 +38,23 @@ def _filled(row: Row) -> int:
 def find_header(rows: Sequence[Row], lines: Sequence[int]) -> int:
     """Which of the first non-empty rows is the header.
 
-    Above it may stand titles (one cell), comments, and short rows that an empty line sets apart.
-    Any other short row is the header, so that a ragged table is refused and not misread.
+    Above it may stand titles (one cell), rows that are half empty, comments, and short rows that
+    an empty line sets apart. Any other short row is the header, so that a ragged table is refused
+    and not misread.
     """
     wide = [row for row in rows if _filled(row) > 1]
     if not wide:
         return 0
     width, columns = commonest(map(reach, wide)), max(map(_filled, wide))
-    full = next(i for i, row in enumerate(rows) if reach(row) >= width and _filled(row) > 1)
+    full = next(
+        (i for i, row in enumerate(rows) if reach(row) >= width and 2 * _filled(row) > columns), 0
+    )
     for i, row in enumerate(rows[:full]):
         if reach(row) >= width and columns == 2:  # the first of two columns has no name
             return i
+        sparse = _filled(row) == 1 or (len(row) >= width and 2 * _filled(row) <= columns)
         set_apart = lines[full] - lines[i] > full - i
-        if not (_filled(row) == 1 or set_apart or row[0].startswith("# ")):
+        if not (sparse or set_apart or row[0].startswith("# ")):
             return i
     return full
 
@@ -95,6 +99,7 @@ def assemble(header: Row, parts: Iterable[list[Column]], origin: Origin) -> Iter
                 text = quoted(columns[j].values[unnamed[j][0]])
                 raise BnkitError(f"{text} stands in a column with no header.").place(where)
         _check_one_header(cases, columns, names)
+        _warn_of_total(cases)
         yield cases
 
 
@@ -107,3 +112,12 @@ def _check_one_header(cases: Cases, columns: list[Column], names: list[str]) -> 
     if len(names) > 1 and not all(name.isdigit() for name in names):
         for row in _rows_where(columns, names)[:1]:
             raise BnkitError("the header comes again. Remove this row.").place(cases.place(row))
+
+
+def _warn_of_total(cases: Cases) -> None:
+    if len(cases) > 2 and len(cases.columns) > 1:
+        first = cases.column(0)
+        text = first.values[first.codes[-1]].strip(" :").casefold()
+        if text in ("total", "totals", "grand total", "sum") and first.counts[first.codes[-1]] == 1:
+            where = cases.place(len(cases) - 1)
+            warn(f"{where}: this looks like a row of totals, yet counts as a case.")

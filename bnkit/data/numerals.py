@@ -37,20 +37,27 @@ def is_number(text: str) -> bool:
 
 
 def _decimal_mark(texts: Sequence[str], separator: str) -> str | None:
-    """ "." or ",", whichever more cells need. None if commas occur, and could mean either."""
+    """The mark that more cells need, or None if the marks in them could as well part thousands."""
     if not any("," in text for text in texts):
-        return "."
+        return None if separator == ";" and _may_be_grouped(texts) else "."
     points, commas = (sum(bool(style.fullmatch(t)) for t in texts) for style in _STYLES.values())
     if points != commas:
         return "." if points > commas else ","
     return "," if separator == ";" else None
 
 
+def _may_be_grouped(texts: Sequence[str]) -> bool:
+    """Whether these are such as 987 and 1.234, whose order depends on what the point means."""
+    numbers = [text for text in texts if _STYLES["."].fullmatch(text)]
+    mixed = len({"." in text for text in numbers}) == 2
+    return mixed and all(map(_STYLES[","].fullmatch, numbers))
+
+
 def _plain(texts: Sequence[str], separator: str) -> list[str]:
     """Each text as Python would write the number, or "" if it is none."""
     texts = [text.strip() for text in texts]
     if (mark := _decimal_mark(texts, separator)) is None:
-        mark, texts = ".", ["" if "," in text else text for text in texts]
+        mark, texts = ".", ["" if "," in text or "." in text else text for text in texts]
     style, table = _STYLES[mark], _PLAIN[mark]
     return [text.translate(table) if style.fullmatch(text) else "" for text in texts]
 

@@ -38,18 +38,21 @@ class Workbook:
 
     def _choose(self, book: Any, name: str | None) -> Any:
         if name is not None:
-            return book.get_sheet_by_index(Labels("the file", book.sheet_names, "sheet").find(name))
-        shown = (s for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible)
-        sheets = (book.get_sheet_by_name(sheet.name) for sheet in shown)
-        filled = (sheet for sheet in sheets if sheet.height)
-        if (first := next(filled, None)) is None:
-            raise BnkitError("the workbook is empty.")
-        if others := [quoted(sheet.name) for sheet in filled]:
-            warn(
-                f"{self.path}: read the sheet {quoted(first.name)}, and not {listing(others)}. "
-                "Choose with load_data(..., sheet=...)."
+            return book.get_sheet_by_index(
+                Labels("the file", book.sheet_names, "sheet").find(name), load_merged_cells=False
             )
-        return first
+        shown = (s for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible)
+        sheets = (book.get_sheet_by_name(sheet.name, load_merged_cells=False) for sheet in shown)
+        filled = [sheet for sheet in sheets if sheet.height]
+        if not filled:
+            raise BnkitError("the workbook is empty.")
+        largest = max(filled, key=lambda sheet: sheet.height * sheet.width)
+        if others := [quoted(sheet.name) for sheet in filled if sheet is not largest]:
+            warn(
+                f"{self.path}: read the largest sheet, {quoted(largest.name)}, and not "
+                f"{listing(others)}. Choose with load_data(..., sheet=...)."
+            )
+        return largest
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         """The rows that are not empty, with their numbers."""

@@ -17,7 +17,6 @@ from sklearn.utils.validation import column_or_1d
 from bnkit.core import limits
 from bnkit.core.cases import BLANK, Codes, count
 from bnkit.core.errors import BnkitError, at, counted, listing, quoted, warn
-from bnkit.core.evidence import pairs_of
 from bnkit.core.model import Model
 from bnkit.core.names import Labels, repeated, text_of
 from bnkit.core.numbers import Array, from_logs, parse_weight, to_fraction, to_logs
@@ -82,9 +81,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
 
         self.classes_, self.left_out_ = classes, found.left_out
         self.n_features_in_ = len(cases.columns)
-        vars(self).pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array(cases.columns, object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         self._alpha, self._target = alpha, Labels(labels.name, states)
         self._columns = Labels("the classifier", cases.columns, "feature")
         self._features = {self._columns.find(v.name): v for v in found.variables}
@@ -139,7 +139,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """The classifier as a network, in which the class is the one parent of every feature."""
         self._check_fitted()
         name, exact = self._target.owner, sum(n.size for n in self._counts.values()) <= EXACT_CELLS
-        root = Variable.from_fractions(name, self._target.texts, (), self._prior())
+        root = Variable.of(name, self._target.texts, (), self._prior())
         features = [
             variable.with_table(np.divide(*self._smoothed(j, exact)), (name,))
             for j, variable in self._features.items()
@@ -226,13 +226,13 @@ def _look_up(table: Array, states: Array) -> Array:
 
 def _read(X: Any) -> tuple[Cases, bool]:
     """The cases, and whether their columns have names of their own."""
+    if issparse(X):
+        raise BnkitError("sparse input is not supported. Give the columns as they are, or dense.")
     if isinstance(X, Mapping):
-        return read_cases([dict(pairs_of(X))]), True
+        return read_cases([dict(X)]), True
     is_records = isinstance(X, list) and bool(X) and isinstance(X[0], dict)
     if is_records or isinstance(X, pd.DataFrame | Cases | str | os.PathLike):
         return read_cases(resolve(X)), True
-    if issparse(X):
-        raise BnkitError("sparse input is not supported. Give the columns as they are, or dense.")
     cells = np.array(X, object) if isinstance(X, list | tuple) else np.asarray(X)
     if cells.ndim != 2:
         raise BnkitError("X must be a table with a row for each case. Reshape your data.")
@@ -259,11 +259,9 @@ def _split(cases: Cases, y: Any) -> tuple[Cases, Column]:
     if len(y) != len(cases):
         raise BnkitError(f"X has {counted(len(cases), 'row')}, and y has {len(y):,}.")
     if y.name is None:
-        name = next(
-            n
-            for i in range(len(cases.columns) + 1)
-            if (n := "class" + "_" * i) not in cases.columns
-        )
+        name = "class"
+        while name in cases.columns:
+            name += "_"
     elif (name := text_of(y.name)) in cases.columns:
         raise BnkitError(
             f"the class {quoted(name)} is a column of X too. Drop it, or call fit(X, {name!r})."
@@ -281,7 +279,9 @@ def _classes(labels: Column) -> tuple[Array, tuple[str, ...], Array]:
         )
     tidy = labels.tidy()
     states = checked_states(tidy)
-    values = labels.values[labels.codes[[tidy.first_row([i]) for i in range(len(states))]]]
+    examples = np.empty(len(states) + 1, int)  # one of y's values for each class, and for BLANK
+    examples[tidy.codes] = labels.codes
+    values = labels.values[examples[:-1]]
     if any(isinstance(value, str) for value in values):
         values = np.array(states, object)
     elif values.dtype == object:

@@ -1,0 +1,157 @@
+"""The naive Bayes classifier, against the textbook and scikit-learn."""
+
+import pickle
+from fractions import Fraction as F
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder
+from sklearn.utils.estimator_checks import check_estimator
+from support import run_cli
+
+import bnkit
+from bnkit import BnkitError, BnkitWarning, NaiveBayes
+
+CUSTOMER = {"age": "<=30", "income": "medium", "student": "yes", "credit_rating": "fair"}
+
+
+@pytest.fixture
+def clf():
+    data = bnkit.load_data("buys_computer")
+    return NaiveBayes().fit(data.drop(columns="buys_computer"), data["buys_computer"])
+
+
+def random_table(seed, rows=200, columns=5):
+    rng = np.random.default_rng(seed)
+    y = rng.choice([10, 9, 2], rows)
+    codes = (rng.integers(0, 3, (rows, columns)) + y[:, None]) % 4
+    return pd.DataFrame(np.array(list("abcd"))[codes]).add_prefix("f"), y
+
+
+def test_the_textbooks_customer(clf):
+    assert clf.predict(CUSTOMER).tolist() == ["yes"]
+    assert clf.predict_proba([list(CUSTOMER.values())])[0, 1] == pytest.approx(1000 / 1243)
+    working = clf.explain(CUSTOMER)
+    assert working.columns["age=<=30"].tolist() == [F(3, 5), F(2, 9)]
+    assert working.columns["unnormalized"].tolist() == [F(6, 875), F(16, 567)]
+    assert str(clf.explain(pd.Series(CUSTOMER))) == str(working)
+    assert clf.network_.query("buys_computer", CUSTOMER, engine="exact")["yes"] == F(1000, 1243)
+    assert clf.network_.crosscheck("buys_computer", CUSTOMER).ok
+
+
+def test_the_named_model_holds_the_data_sets_frequencies(clf):
+    named = bnkit.load("buys_computer")
+    for name in named.variables:
+        expected, found = named.cpt(name), clf.network_.cpt(name)
+        assert found.loc[expected.index, expected.columns].to_numpy() == pytest.approx(
+            expected.to_numpy()
+        )
+
+
+@pytest.mark.parametrize(("seed", "alpha"), [(0, 1), (1, 0.5), (2, 1e-3)])
+def test_it_agrees_with_categorical_nb(seed, alpha):
+    X, y = random_table(seed)
+    ours = NaiveBayes(alpha).fit(X, y)
+    theirs = make_pipeline(OrdinalEncoder(), CategoricalNB(alpha=alpha)).fit(X, y)
+    assert ours.classes_.tolist() == theirs.classes_.tolist() == [2, 9, 10]
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
+    assert ours.predict(X).tolist() == theirs.predict(X).tolist()
+    assert ours.network_.predict_proba(X, "class").to_numpy() == pytest.approx(
+        ours.predict_proba(X)
+    )
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_it_keeps_scikit_learns_conventions():
+    check_estimator(NaiveBayes())
+    X, y = random_table(0)
+    theirs = cross_val_score(make_pipeline(OrdinalEncoder(), CategoricalNB()), X, y)
+    assert cross_val_score(make_pipeline(NaiveBayes(1)), X, y) == pytest.approx(theirs)
+    search = GridSearchCV(NaiveBayes(), {"alpha": [0.1, 1000]}, scoring="neg_log_loss").fit(X, y)
+    assert pickle.loads(pickle.dumps(search.best_estimator_)).alpha == 0.1
+
+
+def test_zeros_in_every_class_give_the_limit():
+    X, y = random_table(0, rows=12, columns=8)
+    new = X.apply(np.random.default_rng(0).permutation)
+    clf = NaiveBayes().fit(X, y)
+    nearly = (
+        make_pipeline(OrdinalEncoder(), CategoricalNB(alpha=1e-12)).fit(X, y).predict_proba(new)
+    )
+    assert clf.predict_proba(new) == pytest.approx(nearly, abs=1e-9)
+    workings = [clf.explain(row) for _, row in new.iterrows()]
+    assert any("in the limit" in working.title for working in workings)
+    exact = np.array([working.columns["posterior"] for working in workings], float)
+    assert exact == pytest.approx(nearly, abs=1e-9)
+
+
+def test_blanks_are_left_out_of_counts_and_products():
+    X = pd.DataFrame({"a": ["u", "v", "?", "u", "v", "v"], "b": ["p", "q", "p", None, None, None]})
+    clf = NaiveBayes().fit(X, list("yyynnn"))
+    assert clf.explain({"a": "u"}).columns["a=u"].tolist() == [F(1, 3), F(1, 2)]
+    assert clf.explain({"b": "p"}).columns["b=p"].tolist() == [F(1, 2), F(2, 3)]
+    assert clf.predict_proba([["u", None]])[0] == pytest.approx([2 / 5, 3 / 5])
+    with pytest.warns(BnkitWarning, match="left out 1 row with no class"):
+        assert NaiveBayes().fit(X, ["y", "Y ", "y", "n", "n", None]).classes_.tolist() == ["n", "y"]
+
+
+def test_unseen_values_count_as_blank_with_one_warning(clf):
+    cases = pd.DataFrame([CUSTOMER | {"age": "old", "income": "none"}] * 3)
+    with pytest.warns(BnkitWarning, match="counted as blank: age=old, income=none") as caught:
+        found = clf.predict_proba(cases)
+    assert len(caught) == 1
+    assert found[0, 1] == pytest.approx(4 / (4 + 2 / 5))
+
+
+def test_five_thousand_features_do_not_underflow():
+    X = np.tile(np.array([[0], [1], [0], [1], [0], [1]]), 5000)
+    clf = NaiveBayes().fit(X, list("aabbbb"))
+    assert clf.predict_proba(X[:1])[0] == pytest.approx([1 / 3, 2 / 3])
+
+
+def test_numbers_are_binned_and_names_left_out(tmp_path):
+    age = np.linspace(0.5, 80, 100)
+    X = pd.DataFrame({"name": [f"p{i}" for i in range(100)], "age": age})
+    with pytest.warns(BnkitWarning, match="left out 'name', as it looks like an id or a name"):
+        clf = NaiveBayes(cuts={"age": [18]}).fit(X, pd.Series(age < 18, name="child"))
+    assert clf.predict(pd.DataFrame({"age": [17.9, 18, 200]})).tolist() == [True, False, False]
+    clf.network_.save(tmp_path / "a.yaml")
+    assert bnkit.load(tmp_path / "a.yaml").query("child", {"age": 3.3})["True"] == 1
+
+
+def test_columns_go_by_name(clf):
+    cases = pd.DataFrame([CUSTOMER | {"buys_computer": "no"}]).iloc[:, ::-1]
+    assert clf.predict_proba(cases)[0, 1] == pytest.approx(1000 / 1243)
+    with pytest.warns(BnkitWarning, match="no column, so counted as blank: 'age'"):
+        clf.predict(cases.drop(columns="age"))
+
+
+def test_mistakes_are_named(clf):
+    data = bnkit.load_data("buys_computer")
+    for work, message in [
+        (lambda: NaiveBayes(-1).fit(data, "age"), "alpha: -1 is negative"),
+        (lambda: NaiveBayes().fit(data, data["age"]), "'age' is a column of X too"),
+        (lambda: NaiveBayes().fit(data, ["a"]), "X has 14 rows, and y has 1"),
+        (lambda: NaiveBayes().fit(data, np.arange(14) / 3), "continuous"),
+        (lambda: NaiveBayes().predict(data), "not fitted"),
+        (lambda: clf.explain({"agee": "<=30"}), "Did you mean 'age'"),
+        (lambda: clf.explain(data), "one case, and this is 14 rows"),
+        (lambda: clf.predict(pd.DataFrame({"x": [1]})), "no column is a feature"),
+    ]:
+        with pytest.raises(BnkitError, match=message):
+            work()
+
+
+def test_the_classify_command(tmp_path):
+    words = [f"{name}={state}" for name, state in CUSTOMER.items()]
+    output = run_cli("classify", "buys_computer", *words, "--save", tmp_path / "a.yaml").stdout
+    assert all(text in output for text in ["16/567", "6/875", "1000/1243", "buys_computer=yes"])
+    assert len(bnkit.load(tmp_path / "a.yaml").edges) == 4
+    pd.DataFrame([CUSTOMER]).to_csv(source := tmp_path / "new.csv", index=False)
+    run_cli("classify", "buys_computer", "--cases", source, "-o", out := tmp_path / "out.tsv")
+    assert pd.read_csv(out, sep="\t").loc[0, "P(buys_computer=yes)"] == pytest.approx(1000 / 1243)
+    assert "Give either one case" in run_cli("classify", "buys_computer").stderr

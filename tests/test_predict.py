@@ -1,0 +1,168 @@
+"""Predictions, likelihoods and samples for tables of cases."""
+
+import io
+import math
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from support import brute_joint, random_network, run_cli
+
+import bnkit
+from bnkit import BnkitError, BnkitWarning, ImpossibleEvidenceError
+from bnkit.data import delimited
+
+FRAUD = bnkit.load("fraud")
+BOTH = 200000 / 15499847  # P(fraud | jewelry, gas)
+
+
+def gappy(net, rows, seed):
+    frame = net.sample(rows, seed=seed)
+    return frame.mask(np.random.default_rng(seed).random(frame.shape) < 0.4)
+
+
+def slice_of(net, joint, row):
+    """The joint with zeros wherever it disagrees with the row."""
+    for axis, name in enumerate(net.variables):
+        if not pd.isna(row.get(name)):
+            keep = np.array(net.states(name)) == row[name]
+            joint = joint * keep.reshape([-1 if i == axis else 1 for i in range(joint.ndim)])
+    return joint
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tables_agree_with_brute_force(seed):
+    net = random_network(seed)
+    joint, target = brute_joint(net), net.variables[0]
+    cases = gappy(net, 25, seed).astype([object, "category", "string"][seed % 3]).iloc[::-1, ::-1]
+    found, logs = net.predict_proba(cases, target), net.log_likelihood(cases, per_row=True)
+    assert found.index.equals(cases.index)
+    assert list(found.columns) == list(net.states(target))
+    for label, row in cases.iterrows():
+        weights = slice_of(net, joint, row.drop(target)).reshape(len(joint), -1).sum(axis=1)
+        assert found.loc[label].to_numpy() == pytest.approx(weights / weights.sum())
+        assert logs[label] == pytest.approx(math.log(slice_of(net, joint, row).sum()), abs=1e-9)
+    assert net.log_likelihood(cases) == pytest.approx(logs.sum())
+
+
+def test_the_index_is_kept_and_the_target_is_no_evidence():
+    cases = pd.DataFrame({"G": " YES", "Jewelry": ["yes", "?", "yes"], "Fraud": "junk"}, [9, 3, 9])
+    assert FRAUD.predict_proba(cases, "Fraud")["yes"].tolist() == pytest.approx(
+        [BOTH, 20 / 100019, BOTH]
+    )
+    best = FRAUD.predict(cases, "Fraud")
+    assert (best.name, best.index.tolist(), best.tolist()) == ("Fraud", [9, 3, 9], ["no"] * 3)
+
+
+def test_no_rows_and_no_columns():
+    assert FRAUD.predict_proba(pd.DataFrame({"Gas": []}), "Age").shape == (0, 3)
+    assert FRAUD.predict(pd.DataFrame({"Gas": []}), "Age").empty
+    assert FRAUD.predict(pd.DataFrame(index=[4, 5]), "Age").tolist() == ["30-50"] * 2
+
+
+def test_values_are_matched_by_their_text():
+    found = bnkit.load("dice").predict_proba(pd.DataFrame({"Roll": [1, None, 12]}), "Die")
+    assert found["12-sided"].tolist() == pytest.approx([2 / 9, 1 / 3, 1])
+
+
+def test_mistakes_are_named(tmp_path):
+    with pytest.warns(BnkitWarning, match="'Gass', 'id'. Did you mean 'Gas'") as caught:
+        FRAUD.predict(pd.DataFrame({"Gass": ["yes"], "id": 1, "Age": "<30"}), "Fraud")
+    assert len(caught) == 1
+    with pytest.raises(BnkitError, match="row b, column 'Gas': Gas has no state 'yse'"):
+        FRAUD.predict(pd.DataFrame({"Gas": ["yes", "yse"]}, ["a", "b"]), "Fraud")
+    (path := tmp_path / "a.csv").write_text("Gas\nyes\n\n0\n")
+    with pytest.raises(BnkitError, match="a.csv, line 4, column 'Gas': Gas has no state '0'"):
+        FRAUD.predict(path, "Fraud")
+    with pytest.raises(BnkitError, match="'Gas' and 'G' both name Gas"):
+        FRAUD.predict(pd.DataFrame({"Gas": ["yes"], "G": "no"}), "Fraud")
+    with pytest.raises(BnkitError, match="no column names a variable"):
+        FRAUD.log_likelihood(pd.DataFrame({"x": [1]}))
+
+
+def test_an_unused_category_is_no_mistake():
+    cases = pd.DataFrame({"Gas": pd.Categorical(["yes"], ["other", "yes"])})
+    assert FRAUD.predict_proba(cases, "Fraud").iloc[0, 0] == pytest.approx(20 / 100019)
+
+
+def test_a_state_that_pandas_read_as_nan_is_pointed_out():
+    net = bnkit.Network({"A": {"states": ["None", "Mild"], "table": [0.25, 0.75]}})
+    with pytest.warns(BnkitWarning, match="A has the state 'None', but its column has only NaN"):
+        net.log_likelihood(pd.read_csv(io.StringIO("A\nNone\nMild\n")))
+
+
+def test_impossible_rows():
+    net = bnkit.load("monty_hall")
+    cases = pd.DataFrame({"Pick": "Door 1", "Opened": ["Door 1", "Door 3", "Door 1"]}, [7, 8, 9])
+    with pytest.raises(ImpossibleEvidenceError, match="rows 7, 9: .*Pick=Door 1, Opened=Door 1"):
+        net.predict_proba(cases, "Prize")
+    found = net.predict_proba(cases, "Prize", impossible="nan")
+    assert found["Door 2"].tolist() == pytest.approx([math.nan, 2 / 3, math.nan], nan_ok=True)
+    assert net.predict(cases, "Prize", impossible="nan").isna().tolist() == [True, False, True]
+    assert net.log_likelihood(cases) == -math.inf
+
+
+def test_five_hundred_observations_do_not_underflow():
+    child = {"states": ["y", "n"], "parents": ["C"], "table": {"a": [0.1, 0.9], "b": [0.1, 0.9]}}
+    children = {f"X{i}": child for i in range(500)}
+    net = bnkit.Network({"C": {"states": ["a", "b"], "table": [0.3, 0.7]}, **children})
+    cases = pd.DataFrame("y", range(2), list(children))
+    assert net.predict_proba(cases, "C")["a"].tolist() == pytest.approx([0.3, 0.3])
+    assert net.log_likelihood(cases) == pytest.approx(1000 * math.log(0.1))
+
+
+@pytest.mark.parametrize("backend", ["threading", "multiprocessing"])
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_parts_run_under_joblib(backend):
+    cases = gappy(FRAUD, 400, 0)
+    jobs = (joblib.delayed(FRAUD.predict_proba)(cases[i::4], "Fraud") for i in range(4))
+    parts = joblib.Parallel(2, backend)(jobs)
+    pd.testing.assert_frame_equal(
+        pd.concat(parts).sort_index(), FRAUD.predict_proba(cases, "Fraud")
+    )
+
+
+def test_a_sample_is_seeded_categorical_and_follows_the_evidence():
+    frame = FRAUD.sample(20_000, {"Gas": "yes", "Jewelry": "yes"}, seed=1)
+    assert frame.equals(FRAUD.sample(20_000, {"Gas": "yes", "Jewelry": "yes"}, seed=1))
+    assert list(frame["Age"].cat.categories) == ["<30", "30-50", ">50"]
+    assert (frame["Fraud"] == "yes").mean() == pytest.approx(BOTH, abs=0.003)
+    with pytest.raises(BnkitError, match="a seed is a whole number"):
+        FRAUD.sample(1, seed=-1)
+
+
+def test_the_predict_command_carries_columns_through(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "PART_CELLS", 10)
+    source, out = tmp_path / "in.csv", tmp_path / "out.csv"
+    source.write_text("id;note;Gas;Jewelry\n" + f"007;a, {'b' * 500};yes;yes\n" * 5000)
+    result = run_cli("predict", "fraud", source, "Fraud", "-o", out)
+    assert result.exit_code == 0
+    assert result.stderr.count("'id', 'note'") == 1
+    frame = pd.read_csv(out, dtype={"id": str})
+    assert len(frame) == 5000
+    (row,) = frame.drop_duplicates().to_numpy().tolist()
+    chances = pytest.approx(BOTH), pytest.approx(1 - BOTH)
+    assert row == ["007", "a, " + "b" * 500, "yes", "yes", *chances, "no"]
+    assert "'P(Fraud=yes)' is there already" in run_cli("predict", "fraud", out, "Fraud").stderr
+
+
+def test_a_failed_prediction_leaves_the_old_file(tmp_path):
+    (source := tmp_path / "in.csv").write_text("Pick,Opened\nDoor 1,Door 2\nDoor 1,Door 1\n")
+    (out := tmp_path / "out.xlsx").write_text("old")
+    command = "predict", "monty_hall", source, "Prize", "-o", out
+    assert "line 3: the evidence is impossible" in run_cli(*command).stderr
+    assert (out.read_text(), len(list(tmp_path.iterdir()))) == ("old", 2)
+    assert run_cli(*command, "--impossible", "nan").exit_code == 0
+    found = pd.read_excel(out, engine="openpyxl")["P(Prize=Door 3)"].tolist()
+    assert found == pytest.approx([2 / 3, math.nan], nan_ok=True)
+
+
+def test_the_sample_command_tells_seeing_from_doing():
+    def share(*words):
+        text = run_cli("sample", "cookie", "-n", 20_000, "--seed", 0, *words).stdout
+        return (pd.read_csv(io.StringIO(text))["Bowl"] == "first bowl").mean()
+
+    assert share("Cookie=vanilla") == pytest.approx(3 / 5, abs=0.015)
+    assert share("--do", "Cookie=vanilla") == pytest.approx(1 / 2, abs=0.015)
+    assert run_cli("sample", "cookie", "-n", 0).stdout == "Bowl,Cookie\n"
