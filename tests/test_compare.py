@@ -98,6 +98,7 @@ def test_every_form_is_read(manual, cells):
     [
         "Bowl,posterior\nfirst bowl,0.6\nsecond bowl,0.4\n",
         "first bowl,3/5\nsecond bowl,2/5\n",
+        "P(Bowl | Cookie=vanilla),\nBowl,posterior\nfirst bowl,.6\nsecond bowl,.4\n",
         "first bowl,second bowl\n60%,40%\n",
         "Bowl,P(data),posterior\nfirst bowl,5/8,0.6\nsecond bowl,5/8,0.4\n",
         "first bowl,1/2,3/4,3/8,3/5\nsecond bowl,1/2,1/2,1/4,2/5\n",
@@ -160,6 +161,18 @@ LONG = pd.DataFrame(XYZ, columns=list("XYZ")).assign(p=JOINT)
 )
 def test_a_joint_long_or_wide(manual):
     assert compare(manual, chain).ok, compare(manual, chain)
+
+
+@pytest.mark.parametrize("heading", ["Y\\X,0,1", "Y / X,0,1", ",X,\nY,0,1"])
+def test_the_headings_of_a_two_way_table_name_its_axes(tmp_path, heading):
+    (tmp_path / "xy.csv").write_text(f"{heading}\n0,0.05,0.1\n1,0.45,0.4\n")
+    assert compare(tmp_path / "xy.csv", bnkit.load("chain").query(["X", "Y"], engine="exact")).ok
+
+
+def test_a_table_beyond_the_range_of_floats_agrees_with_itself():
+    table = BayesTable(["a", "b"]).update([0, -2000], log=True).update([0.5, 0.25])
+    assert compare(table.to_pandas(), table).ok
+    assert not compare({"unnorm": {"a": 0.5, "b": "1e-500"}}, table).ok
 
 
 def test_fields_find_their_axes_by_their_labels_or_aliases():

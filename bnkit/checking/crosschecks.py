@@ -13,6 +13,7 @@ from bnkit.results.comparison import Cell, Comparison
 from bnkit.results.distribution import Distribution
 
 TOLERANCE = 1e-9  # relative
+TINY = 1e-290  # below this, products of floats have lost too many digits to be held to it
 EXACT_COST = 2_000_000  # multiplications that fractions get through in some seconds
 
 
@@ -33,8 +34,7 @@ def crosscheck(evidence: Evidence, targets: Scope, exact: Distribution | None = 
     theirs = choice.pgmpy_answer(evidence, targets, program.plan).ravel()
     ours = distribution(evidence, targets) if exact is None else exact
     floats = to_floats(ours.array).ravel()
-    # Below 1e-300 a float has too few digits to be held to the tolerance.
-    agreed = abs(theirs - floats) <= TOLERANCE * floats + 1e-300
+    agreed = (abs(theirs - floats) <= TOLERANCE * floats) | ((theirs < TINY) & (floats < TINY))
     rows = product(*(axis.texts for axis in ours.axes))
     cells = (
         Cell(row, "probability", x, y, "ok", show(x))

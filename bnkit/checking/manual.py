@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -182,10 +183,21 @@ def _text_grid(rows: list[list[str]], places: list[str], words: Vocabulary) -> G
     headings: list[tuple[str, ...]] = [("",)] * len(used)
     if len(lines) > start + 1 and _is_headings(lines[start][0], words):
         headings, start = [(cell,) for cell in lines[start][0]], start + 1
-    return Grid(headings, [row for row, _ in lines[start:]], [place for _, place in lines[start:]])
+    grid = Grid(headings, [row for row, _ in lines[start:]], [place for _, place in lines[start:]])
+    return _with_corner(grid, words)
+
+
+def _with_corner(grid: Grid, words: Vocabulary) -> Grid:
+    """A corner cell such as "Y / X" names the rows, and then the columns."""
+    names = re.split(r"\s*[\\/]\s*", grid.headings[0][0]) if grid.headings else []
+    if len(names) != 2 or None in map(words.axis, names):
+        return grid
+    return grid._replace(headings=[(names[0],), *grid.headings[1:]], levels=(names[1],))
 
 
 def _is_title(row: list[str], below: list[str], words: Vocabulary) -> bool:
+    if sum(map(bool, row)) == 1 and sum(map(bool, below)) > 1 and _is_headings(below, words):
+        return True
     if any(words.knows(cell) or words.axis(cell) is not None for cell in row if cell):
         return False
     return not any(row[1:]) or not any(map(_is_number, row + below))

@@ -72,15 +72,15 @@ def _marked(reading: Reading) -> Comparison:
         rest = all(cause.name == mistakes.EARLY for cause in causes)
         statuses |= dict.fromkeys(wrong, "wrong")
         statuses |= dict.fromkeys(carried(sheet, known, wrong, rest), "carried")
+    notes = [f"The column {quoted(name)} holds text, and was not checked." for name in remarks]
+    notes += ["No numbers were found in your table."] * (not known and not unknown)
     order = sorted(statuses, key=lambda key: (sheet.stage(key), key))
     return Comparison(
         sheet.title,
         tuple(axis.owner for axis in sheet.rows),
         (*(_cell(reading, key, statuses[key]) for key in order), *unknown),
         tuple(f"{cause.name}: {cause.how}" for cause in causes),
-        notes=tuple(
-            f"The column {quoted(name)} holds text, and was not checked." for name in remarks
-        ),
+        notes=tuple(notes),
     )
 
 

@@ -178,7 +178,7 @@ def _positions(axis: int, text: str, found: dict[int, list[int]], words: Vocabul
         return positions
     if not text and [TOTAL] in found.values() and axis != words.last:
         return [TOTAL]
-    return [words.axes[axis].find(text)]  # which raises, and offers the nearest
+    raise words.unknown(axis, text)
 
 
 def _needed(words: Vocabulary) -> str:

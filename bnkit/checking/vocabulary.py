@@ -6,8 +6,10 @@ import re
 from functools import cached_property
 
 from bnkit.checking.sheet import TOTAL, Sheet
+from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.names import Labels
 
+MOST_SUGGESTIONS = 100  # each takes a search through all the labels
 _QUANTITIES = {
     "prior": "prior|priors|priorprob(ability)?|before",
     "likelihood": "like|lik|likelihoods?",
@@ -41,6 +43,7 @@ class Vocabulary:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.axes, self.last = sheet, sheet.axes, len(sheet.rows)
         self._owners = Labels("", (), aliases=self._axis_names())
+        self._suggested = 0
         self._seen: dict[tuple[int, str], list[int]] = {}
 
     def _axis_names(self) -> dict[str, int]:
@@ -78,6 +81,17 @@ class Vocabulary:
         if event := _PROBABILITY.fullmatch(text):
             return self.positions(axis, event[1].strip())
         return list(range(len(labels))) if text.casefold() in _ANY else []
+
+    def unknown(self, axis: int, text: str) -> BnkitError:
+        """The error for a label that points nowhere. The first few offer the nearest choice."""
+        labels = self.axes[axis]
+        self._suggested += 1
+        if self._suggested <= MOST_SUGGESTIONS:
+            try:
+                labels.find(text)
+            except BnkitError as error:
+                return error
+        return BnkitError(f"{labels.owner} has no {labels.kind} {quoted(text)}.")
 
     def knows(self, text: str) -> bool:
         return any(self.positions(axis, text) for axis in range(len(self.axes)))

@@ -105,9 +105,11 @@ def _check_models(names: list[str]) -> tuple[list[Block], bool]:
     rows, failures = [], []
     for name in names:
         model = load_model(name).model
-        total = len(model.about.questions) or len(model)
+        results = check_model(model)
+        if not model.about.questions:  # a check for each variable can take a while
+            results = progress(results, name, len(model), " checks")
         with at(name):
-            for found in progress(check_model(model), name, total, " checks"):
+            for found in results:
                 rows.append([model.about.name or name, found.engines.title, *map(_verdict, found)])
                 failures += found.failures
     header = ["model", "question", "pgmpy", "hand-built table"]
