@@ -153,6 +153,12 @@ def test_fraud_by_hand():
     assert fraud.best_test("Fraud")["Age"] == 0
 
 
+def test_certainty_needs_an_entry_to_reach_zero():
+    found = fraud.smallest_change("Fraud", "yes", 0, BOTH)
+    assert found.loc[["P(Fraud=yes)", "P(Gas=yes | Fraud=yes)"], "needed"].max() < 1e-15
+    assert len(found) == 2
+
+
 def test_costs():
     bits = fraud.best_test("Fraud")
     expected = {"Gas": bits["Gas"] / 2, "Jewelry": bits["Jewelry"] / 0.5}

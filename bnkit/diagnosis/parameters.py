@@ -17,7 +17,7 @@ from bnkit.core import limits
 from bnkit.core.errors import BnkitError, at
 from bnkit.core.evidence import Evidence
 from bnkit.core.model import Model
-from bnkit.core.numbers import Array, parse
+from bnkit.core.numbers import TINIEST, Array, parse
 from bnkit.diagnosis.findings import NOISE
 from bnkit.engines import inference
 
@@ -87,7 +87,7 @@ def smallest_change(evidence: Evidence, target: int, state: Any, wanted: Any) ->
     with np.errstate(all="ignore"):
         delta = gap / (curves.slope - gap * curves.bend)
         needed = np.clip(values + delta, 0, 1)
-        in_range = abs(values + delta - needed) <= NOISE
+        in_range = abs(values + delta - needed) < 1e-9 * abs(delta) + TINIEST
         still_possible = 1 + curves.bend * delta > NOISE  # the new P(evidence) over the old
     works = in_range & still_possible & (curves.slope != 0) & ~curves.entries.mirrored
     found = np.flatnonzero(works)

@@ -35,8 +35,8 @@ def plot_diagnosis(result: Any, ax: Axes | None = None, top: int = 12) -> Axes:
     ax.tick_params(axis="y", length=0, labelsize=9)
     ax.grid(axis="x", color=GREY, alpha=0.35)
     draw(ax, rows, result.attrs)
-    part = f" (first {len(rows)} of {len(ranked):,})" if len(rows) < len(ranked) else ""
-    ax.set_title(safe(result.attrs["title"] + part, 58), fontsize=10.5, color=INK)
+    part = f"\nthe first {len(rows)} of {len(ranked):,}" if len(rows) < len(ranked) else ""
+    ax.set_title(safe(result.attrs["title"], 64) + part, fontsize=10.5, color=INK)
     if rows.empty:
         ax.text(0.5, 0.5, "none", color=MUTED, ha="center", transform=ax.transAxes)
     return ax
