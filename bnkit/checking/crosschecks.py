@@ -6,13 +6,14 @@ from itertools import product
 
 from bnkit.core.errors import BnkitError
 from bnkit.core.evidence import Evidence
-from bnkit.core.numbers import show, to_floats
+from bnkit.core.numbers import is_exact, show, to_floats
 from bnkit.engines import choice, inference
 from bnkit.engines.plan import Scope
 from bnkit.results.comparison import Cell, Comparison
 from bnkit.results.distribution import Distribution
 
-TOLERANCE = 1e-9  # relative
+TOLERANCE = 1e-9  # relative, against fractions
+FLOAT_TOLERANCE = 1e-7  # against floats, whose own error passes 1e-9 in 10,000 updates
 TINY = 1e-290  # below this, products of floats have lost too many digits to be held to it
 EXACT_COST = 2_000_000  # multiplications that fractions get through in some seconds
 
@@ -34,7 +35,8 @@ def crosscheck(evidence: Evidence, targets: Scope, exact: Distribution | None = 
     theirs = choice.pgmpy_answer(evidence, targets, program.plan).ravel()
     ours = distribution(evidence, targets) if exact is None else exact
     floats = to_floats(ours.array).ravel()
-    agreed = (abs(theirs - floats) <= TOLERANCE * floats) | ((theirs < TINY) & (floats < TINY))
+    side, tolerance = ("exact", TOLERANCE) if is_exact(ours.array) else ("bnkit", FLOAT_TOLERANCE)
+    agreed = (abs(theirs - floats) <= tolerance * floats) | ((theirs < TINY) & (floats < TINY))
     rows = product(*(axis.texts for axis in ours.axes))
     cells = (
         Cell(row, "probability", x, y, "ok", show(x))
@@ -42,6 +44,5 @@ def crosscheck(evidence: Evidence, targets: Scope, exact: Distribution | None = 
         else Cell(row, "probability", x, y, "wrong", repr(x))
         for row, x, y, same in zip(rows, theirs.tolist(), ours.array.ravel().tolist(), agreed)
     )
-    side = "exact" if ours.array.dtype == object else "bnkit"
     owners = tuple(axis.owner for axis in ours.axes)
     return Comparison(ours.title, owners, tuple(cells), sides=("pgmpy", side))

@@ -262,7 +262,7 @@ def _scaled(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
             scales.add(scale := sum(attempt.known[key].number for key in keys))
             values[tuple(np.transpose(keys))] = [x * scale for x in right]
     # A sum near 1 fits any slip in a last digit, and so says nothing.
-    if scales and min(scales) > 0 and any(abs(scale - 1) > 0.05 for scale in scales):
+    if scales and min(scales) > 0 and any(not 0.95 <= scale <= 1.05 for scale in scales):
         hint = " Write a percentage with its sign, as in 60%." if scales == {100} else ""
         how = f"the proportions are right, but they do not sum to 1.{hint}"
         yield Mistake("not normalised", how, values)
