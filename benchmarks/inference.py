@@ -45,8 +45,9 @@ class Setting:
         for threads in THREADS:
             engine = gum.LazyPropagation(self.bn)
             engine.setNumberOfThreads(threads)
+            seen = {}
 
-            def work(engine=engine):
+            def work(engine=engine, seen=seen):
                 answers.clear()
                 last = None
                 for target, given in questions:
@@ -62,7 +63,6 @@ class Setting:
                     wanted = self.net.variables if every else [target]
                     answers.extend(engine.posterior(v).toarray() for v in wanted)
 
-            seen = {}
             times.append(best_time(work, 3))
         return answers, min(times) / len(questions)
 

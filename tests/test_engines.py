@@ -17,6 +17,7 @@ def thresholds(request, monkeypatch):
     """Small networks also take the paths that large ones do."""
     if request.param == "as if large":
         monkeypatch.setattr(plan, "SMALL", 1)
+        monkeypatch.setattr(plan, "TINY", 0)
         monkeypatch.setattr(kernels, "MATRIX", 0)
         monkeypatch.setattr(kernels, "THIN", 3)
         monkeypatch.setattr(program, "ROOMY", 0)

@@ -139,7 +139,8 @@ def test_expansion_is_refused(load):
     with pytest.raises(bnkit.TooLargeError, match="aliases add more than"):
         load(laughs)
     roots = "".join(f"  P{i}: {{a: 1, b: 0}}\n" for i in range(28))
-    giant = f"  X:\n    parents: [{', '.join(f'P{i}' for i in range(28))}]\n    table:\n      otherwise: {{a: 1}}"
+    parents = ", ".join(f"P{i}" for i in range(28))
+    giant = f"  X:\n    parents: [{parents}]\n    table:\n      otherwise: {{a: 1}}"
     with pytest.raises(bnkit.TooLargeError, match="line 31.*limit is 20,000,000"):
         load(f"variables:\n{roots}{giant}")
 

@@ -15,12 +15,12 @@ from bnkit.core.numbers import Array, to_logs
 from bnkit.core.progress import progress
 from bnkit.engines import prune
 from bnkit.engines.arithmetic import FLOATS, LOGS, TRUSTED, Arithmetic
-from bnkit.engines.plan import CASES, Pattern, Plan
+from bnkit.engines.plan import CASES, Pattern, Plan, Scope
 from bnkit.engines.program import Program, Programs
 
 CHUNK_BYTES = 4_000_000  # work that stays in the processor's cache
 CELLS_PER_STEP = 30_000  # multiplications that repay one call to NumPy many times over
-CELLS_PER_SOURCE = 150_000  # multiplications that take as long as planning for one table
+CELLS_PER_SOURCE = 80_000  # multiplications that take as long as planning for one table
 
 Planner = Callable[[Pattern], Plan]
 
@@ -48,20 +48,20 @@ def _select(codes: Codes, rows: Any) -> Codes:
     return {v: column[rows] for v, column in codes.items()}
 
 
-def groups(planner: Planner, codes: Codes, rows: Array) -> Iterator[Group]:
+def groups(planner: Planner, codes: Codes, rows: Array, order: Scope = ()) -> Iterator[Group]:
     """Split the rows by whether a column is blank, wherever that saves more than a plan costs.
 
     A column with blanks is an axis of the factors that hold it; one without is only an index.
     """
     codes = {v: column for v, column in codes.items() if column.max() != BLANK}
     hard = frozenset(v for v, column in codes.items() if column.min() != BLANK)
-    plan = planner(Pattern(hard, frozenset(codes) - hard, min(max(len(rows), 2), 256)))
+    plan = planner(Pattern(hard, frozenset(codes) - hard, min(max(len(rows), 2), 256), order))
     if (v := _worth_splitting(plan, codes, len(rows))) is None:
         yield Group(plan, rows, codes)
         return
     blank = codes[v] == BLANK
     for part in np.flatnonzero(~blank), np.flatnonzero(blank):
-        yield from groups(planner, _select(codes, part), rows[part])
+        yield from groups(planner, _select(codes, part), rows[part], tuple(plan.order))
 
 
 def _worth_splitting(plan: Plan, codes: Codes, rows: int) -> int | None:

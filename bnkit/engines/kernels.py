@@ -35,9 +35,12 @@ def float_kernel(scopes: Sequence[Scope], out: Scope, sizes: Sequence[int], cell
                 return lambda a, b: b.dot(a)
         if cells > MATRIX and not (CASES in left and CASES in right):
             return _matrix_kernel(left, right, out, sizes)
-    letter = dict(zip(dict.fromkeys(chain(*scopes)), ascii_letters)).__getitem__
-    inputs = ",".join(["".join(map(letter, scope)) for scope in scopes])
-    return partial(np.einsum, f"{inputs}->{''.join(map(letter, out))}")
+    letter, inputs = dict(zip(out, ascii_letters)), ""
+    for scope in scopes:
+        inputs += ","
+        for v in scope:
+            inputs += letter.setdefault(v, ascii_letters[len(letter)])
+    return partial(np.einsum, f"{inputs[1:]}->{ascii_letters[: len(out)]}")
 
 
 def _matrix_kernel(left: Scope, right: Scope, out: Scope, sizes: Sequence[int]) -> Kernel:

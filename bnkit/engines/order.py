@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from typing import TypeAlias
 
 Neighbours: TypeAlias = dict[int, set[int]]
@@ -18,13 +18,23 @@ HOPELESS = 1e14
 
 
 def choose_order(
-    scopes: Iterable[tuple[int, ...]], phases: Sequence[Set[int]], sizes: Sequence[int]
+    scopes: list[tuple[int, ...]],
+    phases: Sequence[Set[int]],
+    sizes: Sequence[int],
+    known: Sequence[int] = (),
 ) -> list[int]:
-    """The variables of each phase in turn, in an order that keeps the tables small."""
-    scopes = list(scopes)
+    """The variables of each phase in turn, in an order that keeps the tables small.
+
+    `known` is a good order for much the same factors, which spares the search.
+    """
     cost, order = _greedy(scopes, phases, sizes, _weight(sizes))
+    if known:
+        position = {v: i for i, v in enumerate(known)}
+        return min((cost, order), _greedy(scopes, phases, sizes, lambda v, _: position.get(v, 0)))[
+            1
+        ]
     for tries in range(1, MOST_TRIES + 1):
-        if cost < CELLS_PER_VARIABLE * len(order) * tries**1.5 or (tries > 1 and cost > HOPELESS):
+        if cost < CELLS_PER_VARIABLE * len(order) * tries**2 or (tries > 1 and cost > HOPELESS):
             break
         cost, order = min((cost, order), _greedy(scopes, phases, sizes, _fill(sizes, tries)))
     return order
@@ -66,7 +76,7 @@ def _greedy(
             v: score(v, neighbours) if len(neighbours[v]) <= HUB else math.inf
             for v in neighbours.keys() & phase
         }
-        heap = sorted((value, v) for v, value in waiting.items())
+        heap = sorted(zip(waiting.values(), waiting))
         while waiting:
             value, v = heapq.heappop(heap)
             if waiting.get(v) != value:
@@ -78,7 +88,8 @@ def _greedy(
             for u in near:
                 of_u = neighbours[u]
                 of_u |= near
-                of_u -= {u, v}
+                of_u.remove(u)
+                of_u.remove(v)
             for u in near:
                 if u in waiting and len(neighbours[u]) <= HUB:
                     waiting[u] = score(u, neighbours)

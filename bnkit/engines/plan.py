@@ -9,7 +9,6 @@ from __future__ import annotations
 import bisect
 import math
 from collections.abc import Container, Iterable, Sequence, Set
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from bnkit.core.graph import Graph
@@ -19,6 +18,7 @@ Scope: TypeAlias = tuple[int, ...]
 
 CASES = -1  # the axis of cases, always a factor's last
 SMALL = 512  # up to this many cells, one call multiplies several factors faster than pairs do
+TINY = 32  # up to this many, no order of elimination beats one product
 WIDEST = 8  # factors in one step
 
 
@@ -26,12 +26,13 @@ class Pattern(NamedTuple):
     """Which variables are observed.
 
     With `rows`, roughly that many cases go at once: `hard` are then the columns with no blank,
-    and `soft` the others.
+    and `soft` the others, and `order` may be one that suited a larger set of rows.
     """
 
     hard: frozenset[int] = frozenset()
     soft: frozenset[int] = frozenset()
     rows: int = 0
+    order: Scope = ()
 
 
 class Source(NamedTuple):
@@ -91,11 +92,11 @@ class Plan:
 
     def _slot(self, scope: Scope) -> int:
         self.scopes.append(scope)
-        self.cells.append(self.count(scope))
+        self.cells.append(math.prod(map(self.sizes.__getitem__, scope)))
         return len(self.scopes) - 1
 
     def _add_sources(self, v: int, tables: Set[int]) -> None:
-        hard, soft, rows = self.pattern
+        hard, soft, rows, _ = self.pattern
         scope, cases = self.graph.scopes[v], (CASES,) if rows else ()
         fixed: Scope = ()
         if not hard.isdisjoint(scope):
@@ -120,7 +121,9 @@ class Plan:
                 holders.setdefault(v, set()).add(slot)
         live = set(range(len(scopes)))
         phase_of = {v: phase for phase in phases for v in phase}
-        for v in choose_order(scopes, phases, self.sizes):
+        at_once = len(phases) == 1 and len(holders) < 8 and self.count(holders) <= TINY
+        self.order = [] if at_once else choose_order(scopes, phases, self.sizes, self.pattern.order)
+        for v in self.order:
             if not (bucket := holders[v].copy()):
                 continue
             kept, phase = [], phase_of[v]
@@ -161,7 +164,8 @@ class Plan:
         return self._pair(slots, keep)
 
     def _union(self, slots: Iterable[int]) -> dict[int, None]:
-        union = dict.fromkeys(chain.from_iterable(map(self.scopes.__getitem__, slots)))
+        scopes = self.scopes
+        union: dict[int, None] = {v: None for slot in slots for v in scopes[slot]}
         if CASES in union:
             union[CASES] = union.pop(CASES)
         return union
