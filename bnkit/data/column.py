@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bnkit.core.cases import BLANK, code_type
 from bnkit.core.errors import BnkitError, quoted
@@ -39,14 +40,20 @@ class Column:
         if isinstance(cells := series.array, pd.Categorical):
             return cls(name, _as_array(cells.categories), cells.codes, cells.ordered)
         try:
-            codes, values = cells.factorize()
+            # A bare array of objects is spared a slow pass that looks for missing values.
+            codes, values = pd.factorize(np.asarray(cells) if series.dtype == object else cells)
         except TypeError as error:
             raise BnkitError(f"column {quoted(name)}: a cell is not one value ({error}).") from None
         return cls(name, _as_array(values), codes.astype(code_type(len(values))))
 
     @cached_property
     def texts(self) -> list[str]:
-        return [text_of(value) for value in self.values]
+        return [value if type(value) is str else text_of(value) for value in self.values]
+
+    @cached_property
+    def cells(self) -> pa.Array:
+        """The texts without their outer spaces."""
+        return numerals.trimmed(self.texts)
 
     @cached_property
     def counts(self) -> Array:
@@ -61,7 +68,7 @@ class Column:
     def numbers(self) -> Array:
         """Each value as a number, or NaN."""
         if not self.is_numeric:
-            return numerals.read(self.texts, self.separator)
+            return numerals.read(self.cells, self.separator)
         # Through text, a single-precision 0.1 is still 0.1.
         return (self.values.astype(str) if self.values.dtype == "f4" else self.values).astype(float)
 
@@ -78,7 +85,7 @@ class Column:
 
     def tidy(self) -> Column:
         """The column as states: each in use, spelt one way, and sorted."""
-        spellings = self._spellings
+        spellings = self._spellings()
         if self.declared:
             states = list(dict.fromkeys(filter(None, spellings)))
         else:
@@ -88,13 +95,14 @@ class Column:
         return Column(self.name, np.array(states, object), codes, self.declared)
 
     def count_states(self) -> tuple[int, int]:
-        """How many states `tidy` would give, and how many rows hold one."""
-        if self.is_numeric:  # a million ids need not be spelt out
-            return int(np.count_nonzero(self.counts)), int(self.counts.sum())
-        filled = np.array(list(map(bool, self._spellings)), bool)
-        return len(set(self._spellings) - {""}), int(self.counts[filled].sum())
+        """How many values differ by more than their case, and how many rows hold one."""
+        filled = self.counts > 0
+        if self.is_numeric or self.declared:
+            return int(filled.sum()), int(self.counts.sum())
+        filled &= ~numerals.among(self.cells, MISSING)
+        different = pc.utf8_lower(self.cells.filter(filled)).unique()
+        return len(different), int(self.counts[filled].sum())
 
-    @cached_property
     def _spellings(self) -> list[str]:
         """For each value its commonest spelling, or "" if it is missing or in no row."""
         counts = self.counts.tolist()
@@ -104,12 +112,14 @@ class Column:
         texts = ["" if text in MISSING else text for text in texts]
         if self.separator in (";", "\t"):
             texts = numerals.with_points(texts, self.separator)
-        totals: Counter[str] = Counter()
+        keys = list(map(fold, texts))
+        if len(set(keys)) == len(set(texts)):
+            return texts
+        totals = dict.fromkeys(texts, 0)
         for text, n in zip(texts, counts):
             totals[text] += n
-        keys = {text: fold(text) for text in totals}
-        commonest = {keys[text]: text for text in sorted(totals, key=lambda t: (totals[t], t))}
-        return [commonest[keys[text]] for text in texts]
+        commonest = {fold(text): text for text in sorted(totals, key=lambda t: (totals[t], t))}
+        return [commonest[key] for key in keys]
 
     def to_categorical(self) -> pd.Categorical:
         return categorical(self.codes, self.texts)

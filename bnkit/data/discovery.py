@@ -23,10 +23,9 @@ from bnkit.data.encoding import encode_column
 BINS = 5
 FEW_VALUES = 20  # up to so many different numbers are codes for states
 MOST_STATES = 1_000
-NUMERIC_SHARE = 0.9  # of a column's different values; the others are then slips
+STRAY_SHARE = 0.1  # of a numeric column's different values, which are then taken for slips
 
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|key))$|[a-z]Id$|ID$")
-_PADDED = re.compile(r"\s*0\d+\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,12 +111,12 @@ def _own_cuts(column: Column, bins: int | None, kept: bool) -> tuple[float, ...]
     used = column.counts > 0
     numeric = used & np.isfinite(column.numbers)
     if not column.is_numeric:
-        texts = [column.texts[i] for i in np.flatnonzero(used)]
-        others = [column.texts[i] for i in np.flatnonzero(used & ~numeric)]
-        strays = sum(not (numerals.is_marker(t) or numerals.is_number(t)) for t in others)
-        if strays > (1 - NUMERIC_SHARE) * len(texts) or any(map(_PADDED.fullmatch, texts)):
+        is_number = used & numerals.are_numbers(column.cells)
+        strays = used & ~is_number & ~numerals.are_markers(column.cells)
+        padded = used & numerals.matching(column.cells, "^0[0-9]+$")
+        if strays.sum() > STRAY_SHARE * used.sum() or padded.any():
             return ()
-        if any(map(numerals.is_number, others)) and len(texts) > FEW_VALUES:
+        if (is_number & np.isnan(column.numbers)).any() and used.sum() > FEW_VALUES:
             return (0.0,)  # any cut will do: encoding names the ambiguous cell
     numbers, counts = column.numbers[numeric], column.counts[numeric]
     different = len(np.unique(numbers))

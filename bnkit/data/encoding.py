@@ -75,7 +75,7 @@ def _states(column: Column, labels: Labels) -> Array:
 
     def state(text: str) -> int:
         found = labels.match(text)
-        if found is None and "," in text and numerals.is_number(text):
+        if found is None and "," in text:
             found = labels.match(numerals.with_points([text], column.separator)[0])
         if found is None:
             return BLANK if text.strip() in MISSING else UNKNOWN
@@ -86,11 +86,11 @@ def _states(column: Column, labels: Labels) -> Array:
 
 def _bin_states(column: Column, variable: Variable) -> Array:
     states = np.searchsorted(variable.cuts, column.numbers, "right")
-    names = Labels(variable.name, variable.states)
-    for i in np.flatnonzero(np.isnan(column.numbers)):
-        if (found := names.match(column.texts[i])) is None:
-            found = BLANK if numerals.is_marker(column.texts[i]) else UNKNOWN
-        states[i] = found
+    if len(others := np.flatnonzero(np.isnan(column.numbers))):
+        names, blank = Labels(variable.name, variable.states), numerals.are_markers(column.cells)
+        for i in others:
+            found = names.match(column.texts[i])
+            states[i] = found if found is not None else BLANK if blank[i] else UNKNOWN
     return states
 
 
@@ -99,7 +99,7 @@ def _refuse(cases: Cases, column: Column, variable: Variable, row: int) -> NoRet
     with at(cases.cell(row, column)):
         if not variable.cuts:
             variable.labels.find(text)
-        if numerals.is_number(text):
+        if numerals.are_numbers(column.cells)[column.codes[row]]:
             raise BnkitError(
                 f"{quoted(text)} is ambiguous in this column. Write all its numbers with one "
                 "decimal mark, and with no mark between thousands."

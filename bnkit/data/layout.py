@@ -73,7 +73,7 @@ def _rows_where(columns: Sequence[Column], texts: Sequence[str]) -> Array:
     for column, text in zip(columns, texts):
         if not len(rows):
             break
-        holds = np.array([value.strip() == text for value in column.values], bool)
+        holds = np.array([value.strip() == text for value in column.texts], bool)
         rows = rows[holds[column.codes[rows]]] if holds.any() else rows[:0]
     return rows
 

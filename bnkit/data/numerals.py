@@ -1,89 +1,113 @@
-"""Numbers in a column of text: with decimal points or commas, and with grouped thousands."""
+"""Numbers in a column of text: with decimal points or commas, and with grouped thousands.
+
+A column may hold a million different texts, so Arrow does the matching.
+"""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bnkit.core.numbers import Array
 
 # What stands for a missing value among numbers. Among labels, most of these could be a state.
-MARKERS = frozenset({"", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "-", "–", "."})
+MARKERS = ["", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "-", "–", "."]
+SORTED_NATURALLY = 10_000  # more labels than this are names, which nobody reads in order
+
+_SPACERS = " '’\xa0\u202f"
 
 
-def _style(point: str, group: str) -> re.Pattern[str]:
-    whole = rf"[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f]\d{{3}})+|\d+"
-    return re.compile(rf"[-+−]?(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+]?\d+)?")
+def _style(point: str, group: str) -> str:
+    whole = f"[1-9][0-9]{{0,2}}(?:[{group}{_SPACERS}][0-9]{{3}})+|[0-9]+"
+    return f"^[-+−]?(?:(?:{whole})(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
 
 _STYLES = {".": _style(".", ","), ",": _style(",", ".")}
-_PLAIN = {
-    point: str.maketrans(f"{point}−", ".-", f"{group} '’\xa0\u202f")
-    for point, group in (".,", ",.")
-}
-_DIGITS = re.compile(r"(\d{1,18})")
+_GROUPING = {".": f"[,{_SPACERS}]", ",": f"[.{_SPACERS}]"}
+_DIGITS = re.compile(r"([0-9]{1,18})")
 
 
-def is_marker(text: str) -> bool:
-    return text.strip().casefold() in MARKERS
+def trimmed(texts: Sequence[str]) -> pa.Array:
+    return pc.utf8_trim_whitespace(pa.array(texts, pa.large_string()))
 
 
-def is_number(text: str) -> bool:
-    """Whether the text is a number in either style."""
-    return any(style.fullmatch(text.strip()) for style in _STYLES.values())
+def matching(cells: pa.Array, pattern: str) -> Array:
+    return np.asarray(pc.match_substring_regex(cells, pattern))
 
 
-def _decimal_mark(texts: Sequence[str], separator: str) -> str | None:
+def among(cells: pa.Array, texts: Collection[str]) -> Array:
+    return np.asarray(pc.is_in(cells, pa.array(list(texts), cells.type)))
+
+
+def are_markers(cells: pa.Array) -> Array:
+    return among(pc.utf8_lower(cells), MARKERS)
+
+
+def are_numbers(cells: pa.Array) -> Array:
+    """Which cells are numbers in either style."""
+    return matching(cells, "|".join(_STYLES.values()))
+
+
+def _decimal_mark(cells: pa.Array, separator: str) -> str | None:
     """The mark that more cells need, or None if the marks in them could as well part thousands."""
-    if not any("," in text for text in texts):
-        return None if separator == ";" and _may_be_grouped(texts) else "."
-    points, commas = (sum(bool(style.fullmatch(t)) for t in texts) for style in _STYLES.values())
-    if points != commas:
-        return "." if points > commas else ","
-    return "," if separator == ";" else None
+    has_commas = matching(cells, ",").any()
+    if not has_commas and separator != ";":
+        return "."
+    points, commas = (matching(cells, style) for style in _STYLES.values())
+    if points.sum() != commas.sum():
+        return "." if points.sum() > commas.sum() else ","
+    if has_commas:
+        return "," if separator == ";" else None
+    dotted = matching(cells, r"\.")[points]
+    return None if dotted.any() and not dotted.all() else "."  # which is larger, 987 or 1.234?
 
 
-def _may_be_grouped(texts: Sequence[str]) -> bool:
-    """Whether these are such as 987 and 1.234, whose order depends on what the point means."""
-    numbers = [text for text in texts if _STYLES["."].fullmatch(text)]
-    mixed = len({"." in text for text in numbers}) == 2
-    return mixed and all(map(_STYLES[","].fullmatch, numbers))
+def _plain(cells: pa.Array, mark: str | None) -> pa.Array:
+    """Each number as Python would write it, and null for any other cell."""
+    valid = matching(cells, _STYLES[mark or "."])
+    if mark is None:
+        valid = valid & ~matching(cells, "[.,]")
+    cells = pc.replace_substring_regex(pc.if_else(valid, cells, None), _GROUPING[mark or "."], "")
+    return pc.replace_substring(pc.replace_substring(cells, ",", "."), "−", "-")
 
 
-def _plain(texts: Sequence[str], separator: str) -> list[str]:
-    """Each text as Python would write the number, or "" if it is none."""
-    texts = [text.strip() for text in texts]
-    if (mark := _decimal_mark(texts, separator)) is None:
-        mark, texts = ".", ["" if "," in text or "." in text else text for text in texts]
-    style, table = _STYLES[mark], _PLAIN[mark]
-    return [text.translate(table) if style.fullmatch(text) else "" for text in texts]
-
-
-def read(texts: Sequence[str], separator: str = "") -> Array:
-    """The number in each text, or NaN. The texts share one decimal mark."""
-    return np.array([float(text) if text else math.nan for text in _plain(texts, separator)])
+def read(cells: pa.Array, separator: str = "") -> Array:
+    """The number in each cell, or NaN. The cells share one decimal mark."""
+    plain = _plain(cells, _decimal_mark(cells, separator))
+    return np.asarray(plain.cast(pa.float64()).fill_null(math.nan))
 
 
 def with_points(texts: list[str], separator: str) -> list[str]:
     """The texts with decimal points, if they are all numbers and have decimal commas."""
-    if _decimal_mark(texts, separator) != ",":
-        return texts
-    pairs = list(zip(_plain(texts, separator), texts))
-    if all(plain or is_marker(text) for plain, text in pairs):
-        return [plain or text for plain, text in pairs]
+    if (
+        any("," in text for text in texts)
+        and _decimal_mark(cells := trimmed(texts), separator) == ","
+    ):
+        plain = _plain(cells, ",")
+        if (np.asarray(plain.is_valid()) | are_markers(cells)).all():
+            return pc.coalesce(plain, cells).to_pylist()
     return texts
 
 
-def in_order(texts: Iterable[str]) -> list[str]:
+def in_order(texts: Collection[str]) -> list[str]:
     """Numbers by size, and then labels by alphabet, with "s2" before "s10"."""
+    natural = len(texts) <= SORTED_NATURALLY
+    ordered = sorted(sorted(texts), key=_natural_key) if natural else sorted(texts)
+    sizes = np.array([_size(text) for text in ordered])
+    return [ordered[i] for i in np.argsort(sizes, kind="stable").tolist()]
 
-    def key(text: str) -> tuple[float, list[int | str], str]:
-        if _STYLES["."].fullmatch(text):
-            return float(text.translate(_PLAIN["."])), [], text
-        parts = _DIGITS.split(text.casefold())
-        return math.inf, [int(part) if i % 2 else part for i, part in enumerate(parts)], text
 
-    return sorted(texts, key=key)
+def _size(text: str) -> float:
+    try:
+        return float(text) if text[-1].isdigit() else math.inf
+    except ValueError:
+        return math.inf
+
+
+def _natural_key(text: str) -> list[int | str]:
+    return [int(part) if i % 2 else part for i, part in enumerate(_DIGITS.split(text.casefold()))]
