@@ -1,0 +1,166 @@
+"""`bnkit fit`, `bnkit learn` and `bnkit evaluate`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import Any
+
+import click
+
+from bnkit import formats
+from bnkit.cli.common import emit, format_option
+from bnkit.core.errors import BnkitError, at, quoted
+from bnkit.front.network import Network
+from bnkit.results.render import Block, Document
+
+ARROW = "->"
+
+
+def _edges(words: Iterable[str]) -> list[tuple[str, str]]:
+    """Edges from "A->B", "A->B->C" and "A->B,C->B"."""
+    edges: list[tuple[str, str]] = []
+    for path in (path for word in words for path in word.split(",")):
+        names = [name.strip() for name in path.split(ARROW)]
+        if len(names) < 2 or not all(names):
+            raise BnkitError(f"{quoted(path)} is not an edge. Write 'PARENT->CHILD', in quotes.")
+        edges += pairwise(names)
+    return edges
+
+
+def _structure(text: str) -> Any:
+    return _edges([text]) if ARROW in text and not os.path.exists(text) else text
+
+
+def _cuts(words: Iterable[str]) -> dict[str, list[str]]:
+    pairs = [word.rpartition("=") for word in words]
+    if wrong := [cuts for name, _, cuts in pairs if not name]:
+        raise BnkitError(f"{quoted(wrong[0])} names no column. Write --cuts Age=18,65.")
+    return {name: cuts.split(",") for name, _, cuts in pairs}
+
+
+def _hidden(words: Iterable[str]) -> dict[str, Any]:
+    hidden: dict[str, Any] = {}
+    for word in words:
+        name, _, states = word.partition("=")
+        hidden[name] = int(states) if states.isdecimal() else states.split(",") if states else None
+    return hidden
+
+
+def _repeated(name: str, metavar: str, read: Callable[[Any], Any], text: str) -> Any:
+    return click.option(
+        name, multiple=True, metavar=metavar, callback=lambda _, __, v: read(v) or None, help=text
+    )
+
+
+def _options(*options: Any) -> Any:
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+_shared = _options(
+    click.option("--bins", type=int, help="How many quantile bins a number gets.  [default: 5]"),
+    _repeated("--cuts", "COLUMN=A,B", _cuts, "Where to cut a column of numbers."),
+    click.option("--seed", type=int, help="For all that is random.  [default: 0]"),
+    format_option,
+)
+_search = _options(
+    _repeated("--required", "'A->B'", _edges, "An edge that must be there."),
+    _repeated("--forbidden", "'A->B'", _edges, "An edge that must not. * is any variable."),
+    click.option("--max-parents", type=int, help="The most parents that a variable may have."),
+    click.option("--score", help="bic or aic.  [default: bic]"),
+    _repeated("--keep", "COLUMN", list, "Use a column although it looks like an id."),
+)
+_estimation = _options(
+    click.option("-o", "--output", type=click.Path(), help="Save the network to this file."),
+    click.option("--restarts", type=int, help="How many starts to take the best of."),
+    click.option("--max-iter", type=int, help="The most iterations of EM."),
+)
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _deliver(make: Callable[[], Network], output: str | None, form: str) -> None:
+    if output:
+        with at(output):
+            formats.format_of(output)  # before the long work
+    net = make()
+    blocks: list[Block] = list(net.report.blocks())
+    if output:
+        net.save(output)
+    else:
+        blocks += net.describe().blocks()
+    emit(Document(blocks), form)
+
+
+@click.command()
+@click.argument("structure")
+@click.argument("data")
+@click.option("--alpha", metavar="NUMBER", help="Added to each cell's count.  [default: 0]")
+@click.option("--prior", metavar="MODEL", help="A network that stands for earlier experience.")
+@click.option("--ess", metavar="NUMBER", help="How many cases the prior is worth.")
+@_repeated("--hidden", "NAME[=STATES]", _hidden, "A variable with no column, such as H=2.")
+@click.option("--tol", type=float, help="EM stops at this gain for each row.  [default: 1e-6]")
+@_estimation
+@_shared
+def fit(structure: str, data: str, output: str | None, form: str, **options: Any) -> None:
+    """Estimate a network's tables from a table of cases.
+
+    STRUCTURE is a model, or edges in quotes: 'Rain->Wet,Sprinkler->Wet'.
+    """
+    from bnkit.front import learning
+
+    _deliver(lambda: learning.fit(_structure(structure), data, **_given(options)), output, form)
+
+
+@click.command()
+@click.argument("data")
+@click.option("--method", help="order, hill-climb, pc or tan.  [default: order]")
+@click.option("--target", metavar="COLUMN", help="The class, for tan.")
+@click.option("--alpha", metavar="NUMBER", help="Added to each cell's count.  [default: 0.5]")
+@_search
+@_estimation
+@_shared
+def learn(data: str, output: str | None, form: str, **options: Any) -> None:
+    """Learn a network, edges and tables, from a table of cases."""
+    from bnkit.front import learning
+
+    _deliver(lambda: learning.learn(data, **_given(options)), output, form)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("data")
+@click.argument("target")
+@click.option("--folds", type=int, help="Cross-validate.  [default: 5, or 0 for a model]")
+@click.option("--plot", type=click.Path(), help="Save the confusion, ROC and calibration plots.")
+@_search
+@_shared
+def evaluate(
+    model: str, data: str, target: str, plot: str | None, form: str, **options: Any
+) -> None:
+    """Measure how well the column TARGET is predicted from the others.
+
+    MODEL is a model, to test as it stands on cases that it was not learnt from. Or it is a way to
+    learn one, to cross-validate: order, hill-climb, pc, tan, or edges in quotes.
+    """
+    from bnkit.front import learning
+
+    if plot:
+        from bnkit.plots import style
+
+        style.check_format(plot)
+    result = learning.evaluate(_structure(model), data, target, **_given(options))
+    if plot:
+        style.save_figure(result.plot(), plot)
+    emit(result, form)
+
+
+COMMANDS: list[click.Command] = [fit, learn, evaluate]

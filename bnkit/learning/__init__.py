@@ -1,0 +1,1 @@
+"""Learning tables and structures from cases, and judging what was learnt."""

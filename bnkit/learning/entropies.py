@@ -1,0 +1,125 @@
+"""L(S) = sum of n log n over the joint states of a set of columns, for very many sets.
+
+A family's log-likelihood is L(parents and child) - L(parents). A set is a bit mask. The sums are
+whole numbers of 1/UNIT, so that equivalent structures tie exactly, however they were reached.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from bnkit.core import limits
+from bnkit.core.cases import distinct_rows, flat_index
+from bnkit.core.numbers import Array
+
+UNIT = 1 << 24
+KEPT_BYTES = 300_000_000  # of counts; past this they are forgotten, and counted again if needed
+
+
+def mask_of(columns: Iterable[int]) -> int:
+    return sum(1 << u for u in columns)
+
+
+def members(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+class Entropies:
+    """Counts each set against every state of every column at once, as a sparse matrix product.
+
+    Only the rows in which one member is away from its commonest state are visited. The rest
+    follow by subtraction from the counts of the set without that member.
+    """
+
+    def __init__(self, columns: Sequence[Array], sizes: Sequence[int]) -> None:
+        self.sizes, self.rows = list(sizes), len(columns[0])
+        examples, kind = distinct_rows(columns, sizes, self.rows)
+        self._columns = [column.take(examples) for column in columns]
+        self._weights = np.bincount(kind).astype(np.uint16 if self.rows < 2**16 else np.uint32)
+        self._starts = np.cumsum([0, *sizes[:-1]])
+        self._one_hot = self._indicators()
+        n = np.arange(self.rows + 1)
+        self._n_log_n = np.rint(n * np.log(np.maximum(n, 1)) * UNIT).astype(np.int64)
+        self._totals = np.einsum("r,rs->s", self._weights, self._one_hot)
+        self._modes = [int(self._totals[a : a + r].argmax()) for a, r in zip(self._starts, sizes)]
+        self._unusual = [np.flatnonzero(c != mode) for c, mode in zip(self._columns, self._modes)]
+        self._effort = [len(rows) for rows in self._unusual]
+        self._pickers: dict[tuple[int, int], Any] = {}
+        self._counts: dict[int, tuple[tuple[int, ...], Array]] = {}
+        self._room = min(KEPT_BYTES, limits.memory() // 4)
+        self._used = 0
+        self._extended: dict[int, Array] = {}
+        self._single = {0: int(self._n_log_n[-1])}
+
+    def _indicators(self) -> Array:
+        shape = (len(self._weights), sum(self.sizes))
+        limits.check_memory(shape[0] * shape[1] * (self._weights.itemsize + 2), "this search")
+        one_hot = np.empty(shape[::-1], bool)
+        for column, start, size in zip(self._columns, self._starts, self.sizes):
+            states = np.arange(size, dtype=column.dtype)[:, None]
+            np.equal(column, states, out=one_hot[start : start + size])
+        return one_hot.T.astype(self._weights.dtype, order="C")
+
+    def extended(self, mask: int) -> Array:
+        """L(S and u) for every column u."""
+        if (found := self._extended.get(mask)) is None:
+            by_state = self._n_log_n.take(self._counted(mask)[1]).sum(axis=0)
+            found = self._extended[mask] = np.add.reduceat(by_state, self._starts)
+        return found
+
+    def __getitem__(self, mask: int) -> int:
+        """L(S)."""
+        if (found := self._single.get(mask)) is None:
+            found = self._single[mask] = self._one(mask)
+        return found
+
+    def _one(self, mask: int) -> int:
+        for u in members(mask):
+            if (known := self._extended.get(mask ^ 1 << u)) is not None:
+                return int(known[u])
+        counts = np.bincount(self._cells(list(members(mask))), self._weights)
+        return int(self._n_log_n.take(counts.astype(np.intp)).sum())
+
+    def _cells(self, axes: Sequence[int]) -> Array:
+        columns, sizes = [self._columns[u] for u in axes], [self.sizes[u] for u in axes]
+        return flat_index(columns, sizes, len(self._weights))
+
+    def _counted(self, mask: int) -> tuple[tuple[int, ...], Array]:
+        """The set's members, and the counts of their joint states (down) with each state."""
+        if not mask:
+            return (), self._totals[None]
+        if (found := self._counts.get(mask)) is not None:
+            return found
+        ready = [u for u in members(mask) if mask ^ 1 << u in self._counts]
+        pivot = min(ready or members(mask), key=self._effort.__getitem__)
+        rest, without = self._counted(mask ^ 1 << pivot)
+        axes = (pivot, *rest)
+        limits.check_memory(20 * self.sizes[pivot] * without.size, "this search")
+        picker = self._picker(pivot, self.sizes[pivot] * len(without))
+        picker.row[:] = self._cells(axes).take(self._unusual[pivot])
+        counts = np.reshape(picker @ self._one_hot, (-1, *without.shape))
+        counts[self._modes[pivot]] = without - counts.sum(axis=0, dtype=counts.dtype)
+        self._make_room(counts.nbytes)
+        found = self._counts[mask] = axes, counts.reshape(-1, without.shape[1])
+        return found
+
+    def _picker(self, pivot: int, cells: int) -> Any:
+        """A sparse matrix that adds up the pivot's unusual rows. Building one is slow."""
+        if (picker := self._pickers.get((pivot, cells))) is None:
+            rows = self._unusual[pivot].astype(np.int32)
+            entries = self._weights.take(rows), (np.zeros_like(rows), rows)
+            self._make_room(12 * len(rows))
+            picker = self._pickers[pivot, cells] = coo_array(entries, (cells, len(self._weights)))
+        return picker
+
+    def _make_room(self, size: int) -> None:
+        self._used += size
+        if self._used > self._room:
+            self._counts, self._pickers, self._used = {}, {}, size

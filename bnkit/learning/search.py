@@ -1,0 +1,150 @@
+"""Learning a whole network from a table: its variables, its edges and its tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from bnkit.core.errors import BnkitError, check_choice, listing
+from bnkit.core.model import Model
+from bnkit.core.names import Labels, as_list
+from bnkit.core.numbers import Array
+from bnkit.core.progress import progress
+from bnkit.data import BINS, Cases, discover
+from bnkit.engines import pgmpy_learning, walkback
+from bnkit.learning import priors, scores
+from bnkit.learning.constraints import Constraints, Parents, edges_of, read_constraints
+from bnkit.learning.entropies import UNIT, Entropies, mask_of
+from bnkit.learning.estimation import Schedule, maximise
+from bnkit.learning.fitting import Smoothing, fit_problem
+from bnkit.learning.options import whole
+from bnkit.learning.order_search import search_orders
+from bnkit.learning.parents import ParentSearch
+from bnkit.learning.report import Fitted
+from bnkit.learning.structures import Problem, read_edges
+
+METHODS = {
+    "order": "order search",
+    "hill-climb": "pgmpy's hill climbing",
+    "pc": "pgmpy's PC",
+    "tan": "pgmpy's tree-augmented naive Bayes",
+}
+SCORES = ("bic", "aic")
+ALPHA = 0.5  # Jeffreys' prior
+ROUNDS = 5  # of filling in the blanks and searching
+SEARCH_CELLS = 150_000_000  # rows × states; the search samples the rows of a larger table
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A way to learn a network, ready for any cases."""
+
+    method: str = "order"
+    score: str = "bic"
+    required: Any = ()
+    forbidden: Any = ()
+    max_parents: int | None = None
+    target: Any = None
+    restarts: int | None = None
+    bins: Any = BINS
+    cuts: Any = None
+    keep: Any = ()
+    smoothing: Smoothing = field(default_factory=lambda: Smoothing(ALPHA))
+    schedule: Schedule = field(default_factory=Schedule)
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, METHODS)
+        check_choice("score for a search", self.score, SCORES)
+        if self.method == "tan" and self.target is None:
+            raise BnkitError("method='tan' needs target=, the class.")
+        if self.restarts is not None:
+            whole("restarts", self.restarts, 1)
+        for name in "required", "forbidden":  # an iterator would serve one fold only
+            object.__setattr__(self, name, tuple(read_edges(getattr(self, name))))
+        object.__setattr__(self, "keep", tuple(as_list(self.keep)))
+
+    def __call__(self, cases: Cases) -> Fitted:
+        problem, rules = self.prepare(cases)
+        parents = self.search(problem, rules, np.random.default_rng(self.schedule.seed))
+        model, report = fit_problem(
+            problem.with_parents(parents), self.smoothing, self.schedule, self
+        )
+        return Fitted(model, replace(report, search=self._describe(problem)))
+
+    def prepare(self, cases: Cases) -> tuple[Problem, Constraints]:
+        """The table's variables in the order of their names, so that column order cannot matter."""
+        keep = [*self.keep, *as_list(self.target), *(v for edge in self.required for v in edge)]
+        found = discover(cases, bins=self.bins, cuts=self.cuts, keep=keep)
+        if not found.variables:
+            reasons = listing(f"{name}: {why}" for name, why in found.left_out.items())
+            raise BnkitError(f"no column can be a variable ({reasons}).").place(cases.name)
+        variables, codes = zip(*sorted(zip(found.variables, found.codes), key=lambda p: p[0].name))
+        model = Model(variables)
+        gone = Labels("the table", found.left_out)
+        forbidden = [
+            edge
+            for edge in self.forbidden
+            if all(model.labels.match(v) is not None or gone.match(v) is None for v in edge)
+        ]
+        rules = read_constraints(
+            model.labels, model.graph.sizes, self.required, forbidden, self.max_parents
+        )
+        return Problem(model, dict(enumerate(codes)), len(cases), found.left_out), rules
+
+    def search(self, problem: Problem, rules: Constraints, rng: np.random.Generator) -> Parents:
+        """With blanks, this is stochastic structural EM: draw them, search, and draw them again."""
+        if (rows := _search_rows(problem)) < problem.rows:
+            problem = problem.take(np.sort(rng.choice(problem.rows, rows, replace=False)))
+        if not problem.gappy:
+            return self._search_complete(problem, rules, rng)
+        filled = problem
+        for _ in progress(range(ROUNDS), "filling blanks", unit=" rounds"):
+            model = maximise(filled.model, filled.counts(), priors.flat(filled.model, ALPHA))
+            filled = replace(problem, codes=walkback.fill_blanks(model, problem.codes, rows, rng))
+            parents = self._search_complete(filled, rules, rng)
+            filled = filled.with_parents(parents)
+        return parents
+
+    def _search_complete(
+        self, problem: Problem, rules: Constraints, rng: np.random.Generator
+    ) -> Parents:
+        model = problem.model
+        columns = [problem.codes[v] for v in range(len(model))]
+        if len(model) == 1 or problem.rows == 1:
+            return rules.admit(())
+        if self.method == "pc":
+            return rules.admit(pgmpy_learning.pc(columns))
+        if self.method == "tan":
+            return rules.admit(pgmpy_learning.tan(columns, model.labels.find(self.target)))
+        searches = self._searches(columns, model.graph.sizes, rules)
+        if self.method == "order":
+            # Few variables are quick to search, so they get several starts.
+            return search_orders(searches, self.restarts or max(min(40 // len(model), 8), 1), rng)
+        edges = pgmpy_learning.hill_climb(
+            len(model),
+            lambda v, parents: searches[v].score(mask_of(parents)) / UNIT,
+            edges_of(rules.required),
+            edges_of(rules.forbidden),
+            rules.most,
+        )
+        return rules.admit(edges)
+
+    def _searches(
+        self, columns: Sequence[Array], sizes: Sequence[int], rules: Constraints
+    ) -> list[ParentSearch]:
+        sums = Entropies(columns, sizes)
+        price = scores.price(self.score, sums.rows)
+        return [ParentSearch(sums, v, price, rules) for v in range(len(sizes))]
+
+    def _describe(self, problem: Problem) -> str:
+        by = f" by {self.score.upper()}" if self.method in ("order", "hill-climb") else ""
+        rows = _search_rows(problem)
+        sample = f", on a sample of {rows:,} rows" if rows < problem.rows else ""
+        return f"Edges: {METHODS[self.method]}{by}{sample}."
+
+
+def _search_rows(problem: Problem) -> int:
+    return min(problem.rows, max(SEARCH_CELLS // sum(problem.model.graph.sizes), 1))
