@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import deque
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bnkit.core import limits
-from bnkit.core.errors import BnkitError, at, listing
+from bnkit.core.errors import BnkitError, TooLargeError, at, listing
 from bnkit.core.evidence import Evidence
 from bnkit.core.model import Model
 from bnkit.core.names import repeated
@@ -21,6 +22,8 @@ from bnkit.engines.plan import Scope
 
 if TYPE_CHECKING:
     import networkx as nx
+
+MOST_REORDERED = 500  # each changed table is a query of its own
 
 
 def to_networkx(model: Model) -> nx.DiGraph:
@@ -85,11 +88,15 @@ def reorder(model: Model, order: Scope) -> Model:
     graph, position = model.graph, {v: i for i, v in enumerate(order)}
     earlier: set[int] = set()
     descended: set[int] = set()  # the earlier variables and their ancestors
-    families, cells = [], 0
+    families, cells, changed = [], 0, 0
     for v in order:
         if v not in descended and earlier.issuperset(graph.parents[v]):
             parents = graph.parents[v]
         else:
+            if (changed := changed + 1) > MOST_REORDERED:
+                raise TooLargeError(
+                    f"this order changes over {MOST_REORDERED:,} tables, the limit."
+                )
             tables = prune.relevant(graph, [v], earlier, set())
             near = {u for owner in tables for u in graph.families[owner]}
             parents = tuple(sorted(near & earlier, key=position.__getitem__))
@@ -102,7 +109,9 @@ def reorder(model: Model, order: Scope) -> Model:
         earlier.add(v)
         descended |= graph.ancestors([v], stop=descended)
     variables = [_conditional(model, *family) for family in progress(families, "reordering")]
-    return Model(variables, model.about)
+    # The new arrows are not causes, so a question about an intervention no longer holds.
+    questions = tuple(question for question in model.about.questions if not question.do)
+    return Model(variables, replace(model.about, questions=questions))
 
 
 def _conditional(model: Model, v: int, parents: Scope, unchanged: bool) -> Variable:

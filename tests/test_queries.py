@@ -102,6 +102,7 @@ def test_states_go_by_their_text():
         (lambda: fraud.query("F", {"G": "yes"}, do={"G": "no"}), r"under do\(Gas=no\)"),
         (lambda: fraud.query("F", engine="exat"), "Did you mean 'exact'"),
         (lambda: fraud.query(["A", "S"])["male"], "one state each of Age, Sex"),
+        (lambda: fraud.bayes_table("F", {"G": "no"}, background={"G": "no"}), "both background"),
         (lambda: fraud.sample(-1), "whole number of rows"),
     ],
 )

@@ -14,7 +14,7 @@ from bnkit.engines.arithmetic import FLOATS
 from bnkit.engines.plan import Pattern, Plan, Scope
 
 ENGINES = ("auto", "pgmpy", "compiled", "exact")
-MOST_TABLES = 1_000  # pgmpy's time grows at least with the square of their number
+MOST_VARIABLES = 1_500  # pgmpy's time grows at least with the square of their number
 NARROW = 4_096  # where our widest table is smaller, pgmpy's order fits in memory too
 
 
@@ -27,7 +27,7 @@ def answer(evidence: Evidence, targets: Scope, engine: str) -> tuple[Array, str]
     if engine in ("compiled", "exact"):
         return ours, engine
     if engine == "auto" and (
-        program.arithmetic is not FLOATS or len(program.plan.sources) > MOST_TABLES
+        program.arithmetic is not FLOATS or len(evidence.model) > MOST_VARIABLES
     ):
         return ours, "compiled"
     try:

@@ -172,6 +172,8 @@ def _read_row(row: Any, states: Labels, floats: bool) -> list[Any]:
             f"the row has {counted(len(cells), 'number')} for "
             f"{counted(len(states), 'state')} ({listing(states.texts)}).{hint}"
         )
+    if set(map(type, cells)) == {float} and min(cells) >= 0 and abs(sum(cells) - 1) < 1e-9:
+        return cells
     if floats:
         try:
             return list(map(float, cells))

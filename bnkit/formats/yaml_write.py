@@ -77,8 +77,11 @@ def _variable(variable: Variable, model: Model) -> Iterator[str]:
         yield f"    table: {rows[0]}"
         return
     yield "    table:"
-    for states, row in zip(product(*(model[parent].states for parent in variable.parents)), rows):
-        yield f"{_key(_flow(states if len(states) > 1 else states[0]), 6)} {row}"
+    states = [model[parent].states for parent in variable.parents]
+    bare = table.size > LARGE and all(_PLAIN.fullmatch(s) for names in states for s in names)
+    for key, row in zip(product(*states), rows):
+        text = ", ".join(key) if bare else _flow(key if len(key) > 1 else key[0])
+        yield f"{_key(text, 6)} {row}"
 
 
 def _exact(x: Fraction) -> str:

@@ -205,6 +205,8 @@ class Network:
         from bnkit.front.bayes_table import BayesTable
 
         known = self._evidence(background).observed
+        if both := set(known) & set(self._evidence(given).observed):
+            raise BnkitError(f"{self._model.names[min(both)]} is both background and data.")
         evidence = self._evidence([*pairs_of(background), *pairs_of(given)], do)
         sheet = bayes_worksheet(evidence, self._find(target), known)
         data = Evidence(evidence.model, evidence.hard, evidence.soft).without(*known)
@@ -311,12 +313,14 @@ class Network:
         return diagnosis.best_test(self._evidence(given, do), self._find(target), candidates, costs)
 
     def sensitivity(
-        self, target: Any, state: Any, given: Any = None, *, do: Any = None
+        self, target: Any, state: Any, given: Any = None, *, do: Any = None, **options: Any
     ) -> pd.DataFrame:
         """The derivative of P(target=state | given) by every table entry."""
         from bnkit import diagnosis
 
-        return diagnosis.sensitivity(self._evidence(given, do), self._find(target), state)
+        return diagnosis.sensitivity(
+            self._evidence(given, do), self._find(target), state, **options
+        )
 
     def smallest_change(
         self, target: Any, state: Any, wanted: Any, given: Any = None, *, do: Any = None
