@@ -53,6 +53,10 @@ def lab(tmp_path):
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     env = os.environ | {name: str(tmp_path / name) for name in folders}
     env.pop("MPLBACKEND", None)
+    settings = tmp_path / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    quiet = {"fetchNews": "false", "checkForUpdates": False}
+    (settings / "notification.jupyterlab-settings").write_text(json.dumps(quiet))
     command = [sys.executable, "-m", "jupyterlab", f"--config={tmp_path / 'config.json'}"]
     with subprocess.Popen(command, env=env) as server:
         try:
@@ -92,7 +96,6 @@ def test_the_explorer_in_jupyterlab(page, tmp_path):
     picture, alert = second.locator("img"), second.get_by_role("alert")
     expect(picture).to_be_visible()
     expect(first.locator("img")).to_have_count(1)
-    expect(third.locator("label")).to_have_text("$x$ <b>y</b>")
 
     def choose_and_see_a_change(name, state):
         before = picture.get_attribute("src")
@@ -109,3 +112,4 @@ def test_the_explorer_in_jupyterlab(page, tmp_path):
     expect(second.get_by_label("lung", exact=True)).to_have_value("(unknown)")
     choose_and_see_a_change("xray", "yes")
     expect(picture).to_have_css("opacity", "1")
+    expect(third.locator(".widget-dropdown label")).to_have_text("$x$ <b>y</b>")

@@ -29,7 +29,7 @@ class Explorer(widgets.VBox):
 
     def __init__(self, model: Model, start: Evidence, options: dict[str, Any]) -> None:
         self._start, self._clearing = start, False
-        self._options = {"view": "bars", "title": "", "original": model} | options
+        self._options: dict[str, Any] = {"view": "bars", "title": "", "original": model, **options}
         self.picture = widgets.Image(format="png", layout={"max_width": "100%"})
         self._draw(start.only([]))  # before any menu is made, as this refuses what is too large
         drawn = neighbourhood(model, options.get("focus"), options.get("depth", 1))
@@ -45,6 +45,9 @@ class Explorer(widgets.VBox):
         super().__init__([controls, self.message, widgets.Box([self.picture])])
         if start.observed:
             self._refresh()
+
+    def __repr__(self) -> str:
+        return "<Explorer: run this cell in a notebook to use it>"
 
     @property
     def evidence(self) -> Evidence:
@@ -99,7 +102,7 @@ def _menu(start: Evidence, v: int) -> widgets.Dropdown:
 
 def _as_html(text: str) -> str:
     """Escaped text, in which MathJax finds no formula: it does not look across tags."""
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
+    return re.sub(r"[$\\]", lambda sign: f"<span>&#{ord(sign[0])};</span>", html.escape(text))
 
 
 def _alert(text: str) -> str:

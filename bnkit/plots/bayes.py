@@ -121,12 +121,12 @@ def _path_lines(ax: Axes | None, labels: Labels, path: dict[int, Array]) -> Axes
     heights, every = np.array(list(path.values())), 1 + len(path) // 25
     kept = likeliest(heights[-1], MOST_LINES)
     names = [labels.texts[h] for h in kept]
-    ax = new_axes(ax, (charts.WIDTH + 1 + charts.room(names, 32), 4))
+    ax = new_axes(ax, (charts.WIDTH + 1 + charts.room([*names, labels.owner], 32), 4))
     lines = [
         ax.plot(list(path), heights[:, h], color=colour, marker=marker, markevery=every)[0]
         for h, colour, marker in zip(kept, PALETTE, MARKERS)
     ]
-    charts.side_legend(ax, lines, names)
+    charts.side_legend(ax, lines, names, labels.owner)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="updates", ylabel="probability" + _among(len(kept), len(labels)))
     ax.set_ylim(-0.03, 1.03)

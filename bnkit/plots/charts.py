@@ -91,9 +91,12 @@ def label_curves(ax: Axes, across: str) -> None:
     ax.margins(x=0)
 
 
-def side_legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[str]) -> None:
+def side_legend(
+    ax: Axes, handles: Sequence[Artist], labels: Sequence[str], title: str = ""
+) -> None:
     """A legend beside the axes, where it can hide nothing."""
-    legend(ax, handles, labels, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "alignment": "left"}
+    legend(ax, handles, labels, title=safe(title, 32), fontsize=9, **place)
 
 
 def titled(ax: Axes, title: str | None, default: str) -> Axes:

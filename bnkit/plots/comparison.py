@@ -58,7 +58,7 @@ def _worth_showing(comparison: Comparison) -> list[Cell]:
 
 def _text(cell: Cell, side: str) -> str:
     typed = wrapped(cell.typed, 22, 1)
-    if cell.status != "wrong" and len(typed) > 10 and isinstance(cell.manual, float):
+    if cell.status != "wrong" and len(typed) > 10 and "/" not in typed and cell.manual:
         typed = show(cell.manual)  # a computed float, whose last digits are of no interest
     text = f"{typed} {MARKS[cell.status][0]}".strip()
     if cell.status == "ok" or cell.reference is None:

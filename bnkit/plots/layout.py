@@ -64,7 +64,7 @@ def lay_out(sizes: tuple[Point, ...], edges: tuple[Edge, ...], direction: str = 
     if direction == "auto" and _shrinkage(best) > 1 and span < MOST_SPAN / 4:
         rivals = [_arrange(sizes, plain, "LR")]
         if staggered != plain:
-            rivals += [_arrange(sizes, staggered, way) for way in DIRECTIONS.values()]
+            rivals.append(_arrange(sizes, staggered, "TB"))
         if 1.25 * _shrinkage(rival := min(rivals, key=_shrinkage)) < _shrinkage(best):
             best = rival
     if (inches := max(best.size) / 72) > LONGEST_SIDE:
@@ -103,7 +103,8 @@ def _staggered(edges: tuple[Edge, ...]) -> dict[Edge, int]:
 def _arrange(sizes: tuple[Point, ...], lengths: dict[Edge, int], way: str) -> Layout:
     """Broad layers are set further apart, or the edges between them would run flat and merge."""
     layout = _dot(sizes, lengths, way, LAYER_GAP)
-    gap = min(1.2, layout.size[way == "LR"] / 72 / 30)
+    width, height = (points / 72 for points in layout.size)
+    gap = min(1.4, width / 30 if way == "TB" else height / 10)
     return _dot(sizes, lengths, way, gap) if gap > LAYER_GAP else layout
 
 

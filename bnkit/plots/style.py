@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -30,6 +31,8 @@ DPI = 200
 PIXELS = 6_000_000  # a larger picture gets fewer dots an inch, while its text stays legible
 LEGIBLE_DPI = 80
 MOST_PIXELS = 60_000_000
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def new_axes(ax: Axes | None = None, size: tuple[float, float] = (6.4, 3.6)) -> Axes:
@@ -65,7 +68,7 @@ def new_figure(size: tuple[float, float], *, shown: bool = True, **options: Any)
 
 def wrapped(text: object, width: int, lines: int = 3) -> str:
     """`text` in at most `lines` lines of `width` characters. Past that, its middle is left out."""
-    line = "".join(c if c.isprintable() else " " for c in str(text))
+    line = _CONTROLS.sub(" ", str(text))
     if len(line) <= width:
         return line
     if len(line) <= width * lines:
@@ -87,7 +90,7 @@ def safe(text: object, width: int = 60, lines: int = 3) -> str:
 
 def legend(ax: Axes, handles: Sequence[Artist], labels: Sequence[object], **options: Any) -> None:
     """A legend that keeps labels which start with "_", as matplotlib's own does not."""
-    options = {"frameon": False, "labelcolor": INK} | options
+    options = {"frameon": False, "labelcolor": INK, **options}
     ax.legend(handles, ["\u200b" * str(x).startswith("_") + safe(x, 32) for x in labels], **options)
 
 
