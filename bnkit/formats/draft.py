@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -141,11 +140,11 @@ class Draft:
     def _variable(self, family: Family, table: Array) -> Variable:
         declared = self._declared[family.name]
         parents = tuple([parent.owner for parent in family.parents])
-        make = partial(Variable, family.name, declared.states.texts, parents, **declared.notes)
-        try:
-            return make(table)  # most tables pass a Variable's own stricter check: sum them once
+        names = family.name, declared.states.texts, parents
+        try:  # most tables pass a Variable's own stricter check, and are then summed only once
+            return Variable(*names, table, **declared.notes)
         except RowError:
-            return make(rescale(table, self._tolerance))
+            return Variable(*names, rescale(table, self._tolerance), **declared.notes)
 
     def model(self, order: Sequence[str] = ()) -> Model:
         """The variables go as declared, or in `order` if that names exactly the same ones."""
