@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -131,7 +131,7 @@ def _conditional(model: Model, v: int, parents: Scope, unchanged: bool) -> Varia
     if unchanged:
         return variable
     # Parent states that cannot occur get a uniform row, which no probability depends on.
-    one = Fraction(1) if joint.dtype == object else 1.0
+    one: Any = Fraction(1) if joint.dtype == object else 1.0
     joint = np.where(joint.sum(axis=-1, keepdims=True) == 0, one, joint)
     return variable.with_table(_rows(joint), tuple(model.names[u] for u in kept))
 

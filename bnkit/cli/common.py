@@ -54,8 +54,8 @@ def _read_value(variable: Variable, text: str) -> Any:
         return text
     parts = text.split(",")
     if all(":" in part and variable.labels.match(part) is None for part in parts):
-        pairs = (part.rsplit(":", 1) for part in parts)
-        return dict(zip(variable.states, variable.labels.arrange(map(tuple, pairs), "likelihood")))
+        pairs = (part.rpartition(":")[::2] for part in parts)
+        return dict(zip(variable.states, variable.labels.arrange(pairs, "likelihood")))
     if variable.cuts and len(parts) > 1 and all(part.strip("-").isdigit() for part in parts):
         raise BnkitError(f"{variable.name}={text} is ambiguous. Write a decimal with a point.")
     return parts if len(parts) > 1 else text

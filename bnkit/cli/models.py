@@ -205,7 +205,7 @@ def _own_tables(net: Network) -> list[BayesTable]:
     if not questions:
         raise BnkitError(f"name the TARGET: one of {listing(net.variables)}.")
     return [
-        net.bayes_table(*q.targets, q.given, background=q.background, do=q.do) for q in questions
+        net.bayes_table(q.targets[0], q.given, background=q.background, do=q.do) for q in questions
     ]
 
 

@@ -20,7 +20,7 @@ _WHOLE = re.compile(r"(-?\d+)\.0+")
 
 def text_of(value: object) -> str:
     """The text by which a value is matched: 1.0 is "1"."""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e16:
+    if isinstance(value, float | np.floating) and value.is_integer() and -1e16 < value < 1e16:
         return str(int(value))
     return str(value)
 

@@ -182,7 +182,8 @@ def show(x: Number | Decimal, *, certain: bool = True, digits: int = 4) -> str:
     if isinstance(x, float) and abs(x) < sys.float_info.min:
         return "<1e-307"
     number = _WIDE.divide(x.numerator, x.denominator) if isinstance(x, Fraction) else x
-    if not 10.0 ** (1 - digits) <= abs(x) < 1e9:
+    size: Any = abs(x)
+    if not 10.0 ** (1 - digits) <= size < 1e9:
         return f"{number:.2e}".replace("e-0", "e-")
     for places in range(digits, digits + 5):
         if float(text := f"{number:.{places}f}") != 1 or x > 1:

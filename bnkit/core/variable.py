@@ -82,13 +82,6 @@ class Variable:
             self.typed.flags.writeable = False
 
     @classmethod
-    def from_fractions(
-        cls, name: str, states: tuple[str, ...], parents: tuple[str, ...], typed: Array, **more: Any
-    ) -> Variable:
-        """A variable whose table is exact. Each row must sum to exactly 1."""
-        return cls(name, states, parents, to_floats(typed), typed, **more)
-
-    @classmethod
     def of(
         cls, name: str, states: tuple[str, ...], parents: tuple[str, ...], table: Array, **more: Any
     ) -> Variable:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -119,11 +120,11 @@ def _assign(pairs: list[Any], node: Any, states: Labels, parents: list[Labels]) 
                 if (covered := covered + owner[index].size) > MOST_OVERLAP * owner.size + 10**6:
                     raise BnkitError(f"wildcards cover the table over {MOST_OVERLAP} times.")
                 for other in np.flatnonzero(np.bincount(np.ravel(owner[index]) + 1)[1:]):
-                    _check_same(row, *pairs[other], states)
+                    _check_same(row, pairs[other][0], pairs[other][1], states)
             owner[index] = i
         except BnkitError as error:
             raise _placed(error, key, states, key) from None
-    if default < 0 and (gaps := np.count_nonzero(owner < 0)):
+    if default < 0 and (gaps := int((owner < 0).sum())):
         first = np.unravel_index(owner.argmin(), owner.shape)
         named = ", ".join(f"{p.owner}={p.texts[i]}" for p, i in zip(parents, first))
         more = f", and {counted(gaps - 1, 'other')}" if gaps > 1 else ""
@@ -173,7 +174,7 @@ def _read_row(row: Any, states: Labels, floats: bool) -> list[Any]:
             f"{counted(len(states), 'state')} ({listing(states.texts)}).{hint}"
         )
     if set(map(type, cells)) == {float} and min(cells) >= 0 and abs(sum(cells) - 1) < 1e-9:
-        return cells
+        return cells  # the usual case in Python, which needs no fractions
     if floats:
         try:
             return list(map(float, cells))
@@ -186,7 +187,7 @@ def _summing_to_one(cells: list[Any]) -> list[Any]:
     rest = [i for i, cell in enumerate(cells) if isinstance(cell, str) and fold(cell) == REST]
     numbers = [Fraction(0) if [i] == rest else parse_weight(cell) for i, cell in enumerate(cells)]
     exact = float not in map(type, numbers)
-    if not exact and not rest and abs(sum(min(x, 2) for x in numbers) - 1) <= ROW_TOLERANCE:
+    if not exact and not rest and abs(math.fsum(min(x, 2) for x in numbers) - 1) <= ROW_TOLERANCE:
         return list(map(float, numbers))
     fractions = list(map(to_fraction, numbers))
     total = sum(fractions, Fraction(0))

@@ -117,7 +117,8 @@ def _variable_fields(name: str, spec: Any) -> dict[str, Any]:
         str(key).lower() in ("states", "parents", "table") for key, _ in spec.items()
     )
     fields = _fields(spec, name, VARIABLE) if is_full else {"table": spec}
-    if hasattr(table := fields.get("table"), "columns"):
+    table: Any = fields.get("table")
+    if hasattr(table, "columns"):
         if all(table.index.names):
             fields.setdefault("parents", table.index.names)
         if table.index.has_duplicates or table.columns.has_duplicates:
@@ -159,7 +160,7 @@ def read_notes(node: Any) -> dict[str, Any]:
     fields = _fields(node, "a variable's notes", NOTES)
     with _at(fields.get("cuts")):
         cuts = [parse(cut) for cut in names_in(fields.get("cuts", ()))]
-        if any(abs(cut) > 1.7e308 for cut in cuts):
+        if not all(-1.7e308 < cut < 1.7e308 for cut in cuts):
             raise BnkitError("a cut is too large for a float.")
     return {
         "aliases": _names(fields.get("aliases", ())),

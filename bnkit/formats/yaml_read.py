@@ -45,7 +45,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> BnkitError:
         f" that began on line {marks[-1].line + 1}" if marks and marks[-1].line + 1 < line else ""
     )
     context = f" ({error.context}{began})" if error.context else ""
-    message = f"this is not valid YAML: {error.problem}{context}. {hint}"
+    if "\xa0" in text and not hint:
+        hint = "The file has a no-break space, which YAML does not take for a space."
+    typed = "".join(text.split("\n")[line - 1 : line]).strip()
+    message = f"{quoted(typed)} is not valid YAML: {error.problem}{context}. {hint}"
     return BnkitError(message.strip()).place(f"line {line}")
 
 
@@ -56,9 +59,9 @@ def _compose(text: str) -> Any:
     anchors: dict[str, tuple[Any, int]] = {}
     size = aliased = 0
     for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-        line = event.start_mark.line + 1
-        if getattr(event, "tag", None):
-            raise BnkitError(f"{quoted(event.tag)} is a YAML tag. {_QUOTE}").place(f"line {line}")
+        line = event.start_mark.line + 1 if event.start_mark else 0
+        if tag := getattr(event, "tag", None):
+            raise BnkitError(f"{quoted(tag)} is a YAML tag. {_QUOTE}").place(f"line {line}")
         if isinstance(event, yaml.ScalarEvent):
             scalar = _Text(event.value)
             scalar.line, size = line, size + 1 + len(scalar) // 8

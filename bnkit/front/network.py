@@ -134,7 +134,7 @@ class Network:
     # To and from other forms
 
     def save(self, path: PathLike, rename: bool = False) -> None:
-        """Write the format that the suffix names. `rename` changes names that it cannot hold."""
+        """Write the format that the suffix names. `rename` makes every name an identifier."""
         formats.write_model(self._model, path, rename=rename)
 
     def to_pgmpy(self) -> Any:

@@ -46,8 +46,8 @@ def _character(c: str) -> str:
         return f"${_MATHS[c]}$"
     if not c.isprintable():
         return " "
-    base, *accents = unicodedata.normalize("NFD", c)
-    latin = c < "\u0180" and base.isascii() and _ACCENTS.issuperset(accents)
+    parts = unicodedata.normalize("NFD", c)
+    latin = c < "\u0180" and parts[0].isascii() and _ACCENTS.issuperset(parts[1:])
     if latin or c in "ßæÆœŒøØłŁ£€°±µ–—‘’“”…¿¡":
         return c
     # XeTeX and LuaTeX take any character. pdfTeX would stop at it, so it gets the code point.
