@@ -42,7 +42,7 @@ class Entropies:
         self.sizes, self.rows = list(sizes), len(columns[0])
         examples, kind = distinct_rows(columns, sizes, self.rows)
         self._columns = [column.take(examples) for column in columns]
-        self._weights = np.bincount(kind).astype(np.uint16 if self.rows < 2**16 else np.uint32)
+        self._weights: Array = np.bincount(kind).astype("u2" if self.rows < 2**16 else "u4")
         self._starts = np.cumsum([0, *sizes[:-1]])
         self._one_hot = self._indicators()
         n = np.arange(self.rows + 1)

@@ -1,0 +1,160 @@
+"""Fitting, EM and structure search, beside pyAgrum and pgmpy."""
+
+import tempfile
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyagrum as gum
+
+import bnkit
+from benchmarks.common import agrum_net, best_time, geomean, report
+from bnkit.core.model import Model
+from bnkit.engines.pgmpy_adapter import pgmpy
+
+NETWORKS = ["alarm", "insurance", "hailfinder", "hepar2", "win95pts"]
+PATIENCE = 10  # seconds; on some samples pyAgrum's hill climbing does not end by itself
+
+
+def plain(name):
+    """The network with the states s0, s1, ..., so that all three tools read the same file."""
+    variables = bnkit.load(name).model.variables
+    return bnkit.Network(
+        Model(replace(v, states=tuple(f"s{i}" for i in range(len(v.states)))) for v in variables)
+    )
+
+
+def write(net, rows, path, seed=0, blank=0.0):
+    data = net.sample(rows, seed=seed)
+    holes = np.random.default_rng(seed).random(data.shape) < blank
+    data.mask(holes).to_csv(path, index=False, na_rep="?")
+    return str(path)
+
+
+def agrum_tables(bn, net):
+    order = [[v.name, *v.parents[::-1]] for v in net.model.variables]
+    return [bn.cpt(names[0]).reorganize(names).toarray() for names in order]
+
+
+def gap(net, tables):
+    return max(abs(v.table - table).max() for v, table in zip(net.model.variables, tables))
+
+
+def ms(seconds):
+    return f"{1000 * seconds:,.1f} ms"
+
+
+def fitting(folder):
+    net = plain("alarm")
+    path, bn, model = write(net, 100_000, folder / "fit.csv"), agrum_net(net), net.to_pgmpy()
+
+    def agrum():
+        return gum.BNLearner(path, bn).useSmoothingPrior(1).learnParameters(bn.dag())
+
+    def with_pgmpy():
+        estimator = pgmpy("parameter_estimator").DiscreteBayesianEstimator
+        data = pd.read_csv(path, dtype="category")
+        return estimator(prior_type="dirichlet", pseudo_counts=1).fit(model, data)
+
+    assert gap(bnkit.fit(net, path, alpha=1), agrum_tables(agrum(), net)) < 1e-9
+    ours, theirs = best_time(lambda: bnkit.fit(net, path, alpha=1)), best_time(agrum)
+    slow = best_time(with_pgmpy, 2)
+    return [
+        "fit, 100,000 rows of CSV",
+        ms(ours),
+        ms(theirs),
+        ms(slow),
+        f"{theirs / ours:.1f}x",
+        "2x",
+    ]
+
+
+def agrum_em(path, bn, iterations, epsilon=1e-12):
+    learner = gum.BNLearner(path, bn, ["?"]).useSmoothingPrior(1).useEM(epsilon, 0.0)
+    learner.EMsetMaxIter(iterations)
+    return learner.learnParameters(bn.dag()), learner.EMnbrIterations()
+
+
+def em(folder):
+    """A whole run divided by its iterations, so reading and planning are included."""
+    net = plain("alarm")
+    path, bn, done = write(net, 2000, folder / "em.csv", blank=0.2), agrum_net(net), []
+    iterations = bnkit.fit(net, path, alpha=1).report.iterations
+    ours = best_time(lambda: bnkit.fit(net, path, alpha=1)) / iterations
+    theirs = best_time(lambda: done.append(agrum_em(path, bn, 2)[1]), 1) / done[0]
+    work = "an EM iteration, 2,000 rows, 20% blank"
+    return [work, ms(ours), ms(theirs), "drops the rows", f"{theirs / ours:.0f}x", "50x"]
+
+
+def em_agreement(folder):
+    """On alarm pyAgrum would take minutes to converge, so there it goes on from bnkit's answer."""
+    rows = []
+    for name, size in ("asia", 500), ("alarm", 2000):
+        net = plain(name)
+        path = write(net, size, folder / "em.csv", blank=0.2)
+        ours = bnkit.fit(net, path, alpha=1, tol=1e-13, max_iter=5000)
+        if name == "asia":
+            theirs, start = agrum_em(path, agrum_net(net), 300)[0], "its own"
+        else:
+            learner = gum.BNLearner(path, agrum_net(net), ["?"]).useSmoothingPrior(1)
+            learner.useEM(1e-12, 0.0).EMsetMaxIter(2)
+            theirs, start = learner.learnParameters(agrum_net(ours)), "bnkit's answer"
+        difference = gap(ours, agrum_tables(theirs, net))
+        assert difference < 1e-3, difference
+        rows.append([name, start, f"{difference:.1e}"])
+    report("EM at convergence", ["network", "pyAgrum's start", "largest difference"], rows)
+
+
+def agrum_learn(path, miic=False):
+    learner = gum.BNLearner(path).useSmoothingPrior(1e-6)
+    if miic:
+        learner.useMIIC()
+    else:
+        learner.useGreedyHillClimbing().useScoreBIC().setMaxTime(PATIENCE)
+    bn = learner.learnBN()
+    return [(bn.variable(u).name(), bn.variable(v).name()) for u, v in bn.arcs()]
+
+
+def searching(folder):
+    rows, ratios = [], []
+    for name in NETWORKS:
+        path = write(plain(name), 20_000, folder / "learn.csv")
+        ours = best_time(lambda path=path: bnkit.learn(path), 3)
+        theirs = best_time(lambda path=path: agrum_learn(path), 3)
+        lead = bnkit.score(bnkit.learn(path), path) - bnkit.score(agrum_learn(path), path)
+        if theirs < PATIENCE:
+            ratios.append(theirs / ours)
+        ratio = f"{theirs / ours:.1f}x" if theirs < PATIENCE else "stopped"
+        rows.append([name, ms(ours), ms(theirs), ratio, f"{lead:+,.0f}"])
+    rows.append(["geometric mean", "", "", f"{geomean(ratios):.1f}x", ""])
+    rows.append(["target", "", "", "2x", "0 or more"])
+    header = ["network", "bnkit", "pyAgrum's hill climbing", "ratio", "bnkit's lead in BIC"]
+    report("learn, from a CSV file of 20,000 rows", header, rows)
+
+
+def recovery(folder):
+    net, rows = plain("alarm"), []
+
+    def wrong(edges):
+        return len(set(map(frozenset, edges)) ^ set(map(frozenset, net.edges)))
+
+    for seed in range(5):
+        path = write(net, 20_000, folder / "learn.csv", seed)
+        ours, climbed = (bnkit.learn(path, method).edges for method in ("order", "hill-climb"))
+        rows.append(
+            [seed, *map(wrong, [ours, agrum_learn(path), agrum_learn(path, True), climbed])]
+        )
+    header = ["seed", "bnkit", "pyAgrum's hill climbing", "pyAgrum's MIIC", "pgmpy's hill climbing"]
+    report("Links missing or extra on alarm, 20,000 rows (target: at most 5)", header, rows)
+
+
+def run():
+    with tempfile.TemporaryDirectory() as name, warnings.catch_warnings():
+        warnings.simplefilter("ignore", FutureWarning)
+        folder, header = Path(name), ["work", "bnkit", "pyAgrum", "pgmpy", "ratio", "target"]
+        report("Fitting alarm", header, [fitting(folder), em(folder)])
+        em_agreement(folder)
+        searching(folder)
+        recovery(folder)
