@@ -3,6 +3,7 @@
 import tempfile
 import warnings
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from bnkit.core.model import Model
 from bnkit.engines.pgmpy_adapter import pgmpy
 
 NETWORKS = ["alarm", "insurance", "hailfinder", "hepar2", "win95pts"]
-PATIENCE = 10  # seconds; on some samples pyAgrum's hill climbing does not end by itself
+THREADS = sorted({1, gum.getNumberOfThreads()})  # on a busy machine, pyAgrum is best with one
 
 
 def plain(name):
@@ -46,12 +47,22 @@ def ms(seconds):
     return f"{1000 * seconds:,.1f} ms"
 
 
+def agrum_learner(threads, *source):
+    learner = gum.BNLearner(*source)
+    learner.setNumberOfThreads(threads)
+    return learner
+
+
+def agrum_time(work, repeat):
+    return min(best_time(partial(work, threads), repeat) for threads in THREADS)
+
+
 def fitting(folder):
     net = plain("alarm")
     path, bn, model = write(net, 100_000, folder / "fit.csv"), agrum_net(net), net.to_pgmpy()
 
-    def agrum():
-        return gum.BNLearner(path, bn).useSmoothingPrior(1).learnParameters(bn.dag())
+    def agrum(threads=1):
+        return agrum_learner(threads, path, bn).useSmoothingPrior(1).learnParameters(bn.dag())
 
     def with_pgmpy():
         estimator = pgmpy("parameter_estimator").DiscreteBayesianEstimator
@@ -59,7 +70,7 @@ def fitting(folder):
         return estimator(prior_type="dirichlet", pseudo_counts=1).fit(model, data)
 
     assert gap(bnkit.fit(net, path, alpha=1), agrum_tables(agrum(), net)) < 1e-9
-    ours, theirs = best_time(lambda: bnkit.fit(net, path, alpha=1)), best_time(agrum)
+    ours, theirs = best_time(lambda: bnkit.fit(net, path, alpha=1)), agrum_time(agrum, 5)
     slow = best_time(with_pgmpy, 2)
     return [
         "fit, 100,000 rows of CSV",
@@ -107,12 +118,12 @@ def em_agreement(folder):
     report("EM at convergence", ["network", "pyAgrum's start", "largest difference"], rows)
 
 
-def agrum_learn(path, miic=False):
-    learner = gum.BNLearner(path).useSmoothingPrior(1e-6)
+def agrum_learn(path, threads=1, miic=False):
+    learner = agrum_learner(threads, path).useSmoothingPrior(1e-6)
     if miic:
         learner.useMIIC()
     else:
-        learner.useGreedyHillClimbing().useScoreBIC().setMaxTime(PATIENCE)
+        learner.useGreedyHillClimbing().useScoreBIC()
     bn = learner.learnBN()
     return [(bn.variable(u).name(), bn.variable(v).name()) for u, v in bn.arcs()]
 
@@ -121,13 +132,11 @@ def searching(folder):
     rows, ratios = [], []
     for name in NETWORKS:
         path = write(plain(name), 20_000, folder / "learn.csv")
-        ours = best_time(lambda path=path: bnkit.learn(path), 3)
-        theirs = best_time(lambda path=path: agrum_learn(path), 3)
+        ours = best_time(partial(bnkit.learn, path), 3)
+        theirs = agrum_time(partial(agrum_learn, path), 2)
         lead = bnkit.score(bnkit.learn(path), path) - bnkit.score(agrum_learn(path), path)
-        if theirs < PATIENCE:
-            ratios.append(theirs / ours)
-        ratio = f"{theirs / ours:.1f}x" if theirs < PATIENCE else "stopped"
-        rows.append([name, ms(ours), ms(theirs), ratio, f"{lead:+,.0f}"])
+        ratios.append(theirs / ours)
+        rows.append([name, ms(ours), ms(theirs), f"{ratios[-1]:.1f}x", f"{lead:+,.0f}"])
     rows.append(["geometric mean", "", "", f"{geomean(ratios):.1f}x", ""])
     rows.append(["target", "", "", "2x", "0 or more"])
     header = ["network", "bnkit", "pyAgrum's hill climbing", "ratio", "bnkit's lead in BIC"]
@@ -144,7 +153,7 @@ def recovery(folder):
         path = write(net, 20_000, folder / "learn.csv", seed)
         ours, climbed = (bnkit.learn(path, method).edges for method in ("order", "hill-climb"))
         rows.append(
-            [seed, *map(wrong, [ours, agrum_learn(path), agrum_learn(path, True), climbed])]
+            [seed, *map(wrong, [ours, agrum_learn(path), agrum_learn(path, miic=True), climbed])]
         )
     header = ["seed", "bnkit", "pyAgrum's hill climbing", "pyAgrum's MIIC", "pgmpy's hill climbing"]
     report("Links missing or extra on alarm, 20,000 rows (target: at most 5)", header, rows)

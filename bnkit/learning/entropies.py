@@ -17,6 +17,7 @@ from bnkit.core.cases import distinct_rows, flat_index
 from bnkit.core.numbers import Array
 
 UNIT = 1 << 24
+MANY_CELLS = 40
 KEPT_BYTES = 300_000_000  # of counts; past this they are forgotten, and counted again if needed
 
 
@@ -49,9 +50,10 @@ class Entropies:
         self._n_log_n = np.rint(n * np.log(np.maximum(n, 1)) * UNIT).astype(np.int64)
         self._totals = np.einsum("r,rs->s", self._weights, self._one_hot)
         self._modes = [int(self._totals[a : a + r].argmax()) for a, r in zip(self._starts, sizes)]
-        self._unusual = [np.flatnonzero(c != mode) for c, mode in zip(self._columns, self._modes)]
-        self._effort = [len(rows) for rows in self._unusual]
-        self._pickers: dict[tuple[int, int], Any] = {}
+        unusual = [np.flatnonzero(c != mode) for c, mode in zip(self._columns, self._modes)]
+        self._unusual = [(rows, self._weights.take(rows)) for rows in unusual]
+        self._effort = list(map(len, unusual))
+        self._pickers: dict[int, Any] = {}
         self._counts: dict[int, tuple[tuple[int, ...], Array]] = {}
         self._room = min(KEPT_BYTES, limits.memory() // 4)
         self._used = 0
@@ -70,7 +72,10 @@ class Entropies:
     def extended(self, mask: int) -> Array:
         """L(S and u) for every column u."""
         if (found := self._extended.get(mask)) is None:
-            by_state = self._n_log_n.take(self._counted(mask)[1]).sum(axis=0)
+            counts = self._counted(mask)[1]
+            if len(counts) > MANY_CELLS:  # most of which may be in no row
+                counts = counts[counts[:, : self.sizes[0]].any(axis=1)]
+            by_state = self._n_log_n.take(counts).sum(axis=0)
             found = self._extended[mask] = np.add.reduceat(by_state, self._starts)
         return found
 
@@ -102,24 +107,21 @@ class Entropies:
         rest, without = self._counted(mask ^ 1 << pivot)
         axes = (pivot, *rest)
         limits.check_memory(20 * self.sizes[pivot] * without.size, "this search")
-        picker = self._picker(pivot, self.sizes[pivot] * len(without))
-        picker.row[:] = self._cells(axes).take(self._unusual[pivot])
-        counts = np.reshape(picker @ self._one_hot, (-1, *without.shape))
+        counts = self._add_up(pivot, self._cells(axes), self.sizes[pivot] * len(without))
+        counts = counts.reshape(-1, *without.shape)
         counts[self._modes[pivot]] = without - counts.sum(axis=0, dtype=counts.dtype)
-        self._make_room(counts.nbytes)
+        self._used += counts.nbytes
+        if self._used > self._room:
+            self._counts, self._used = {}, counts.nbytes
         found = self._counts[mask] = axes, counts.reshape(-1, without.shape[1])
         return found
 
-    def _picker(self, pivot: int, cells: int) -> Any:
-        """A sparse matrix that adds up the pivot's unusual rows. Building one is slow."""
-        if (picker := self._pickers.get((pivot, cells))) is None:
-            rows = self._unusual[pivot].astype(np.int32)
-            entries = self._weights.take(rows), (np.zeros_like(rows), rows)
-            self._make_room(12 * len(rows))
-            picker = self._pickers[pivot, cells] = coo_array(entries, (cells, len(self._weights)))
-        return picker
-
-    def _make_room(self, size: int) -> None:
-        self._used += size
-        if self._used > self._room:
-            self._counts, self._pickers, self._used = {}, {}, size
+    def _add_up(self, pivot: int, cells: Array, size: int) -> Array:
+        """The sums of the pivot's unusual rows of indicators, in each of `size` cells."""
+        # Building a sparse matrix takes longer than using it, so one of each shape is refilled.
+        if (picker := self._pickers.get(size)) is None:
+            shape = size, len(self._weights)
+            picker = self._pickers[size] = coo_array(shape, dtype=self._weights.dtype)
+        rows, picker.data = self._unusual[pivot]
+        picker.coords = cells.take(rows).astype(np.intp), rows
+        return picker @ self._one_hot

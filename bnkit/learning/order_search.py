@@ -7,18 +7,19 @@ would have to pass through worse graphs. Changes that tie are taken at random, t
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from bnkit.core.numbers import Array
 from bnkit.core.progress import progress
 from bnkit.learning.constraints import Parents
-from bnkit.learning.entropies import members
+from bnkit.learning.entropies import UNIT, members
 from bnkit.learning.parents import Choice, ParentSearch
+from bnkit.learning.starts import greedy_order, pair_gains, tree_order
 
-PATIENCE = 2  # sweeps in a row that gain nothing
-SETBACKS = 2  # neighbours that a moving variable may pass at a loss
+PATIENCE = 5  # sweeps of turns in a row that gain nothing
+SETBACKS = 1  # neighbours that a moving variable may pass at a loss
+DETOUR = 300  # the most that a detour may lose at first
 
 
 class Order:
@@ -33,15 +34,41 @@ class Order:
             self.before[v], self.chosen[v] = allowed, searches[v].choose(allowed)
             allowed |= 1 << v
 
-    def sweep(self) -> int:
-        """Try to turn every edge, and failing that to move every variable. Returns the gain."""
-        edges = [(u, v) for v in self.order for u in members(self.chosen[v].parents)]
-        if gain := sum(self._turn(u, v) for u, v in edges if self.chosen[v].parents >> u & 1):
-            return gain
+    def _edges(self, children: Iterable[int]) -> Iterator[tuple[int, int]]:
+        """The edges into `children`, but for any that is gone by the time it is reached."""
+        edges = [(u, v) for v in children for u in members(self.chosen[v].parents)]
+        return ((u, v) for u, v in edges if self.chosen[v].parents >> u & 1)
+
+    def turns(self) -> int:
+        """Try to turn every edge. Like the other sweeps, this returns its gain."""
+        return sum(self._turn(*edge, self.rng.getrandbits(1)) for edge in self._edges(self.order))
+
+    def moves(self) -> int:
+        """Try every variable in other places."""
         return sum(map(self._move, self.rng.sample(self.order, len(self.order))))
 
-    def _rearrange(self, start: int, stretch: list[int]) -> int:
-        """Put `stretch` in from `start` on, unless that is worse or breaks a required edge."""
+    def detours(self) -> int:
+        """Try to turn every edge at a small loss, which turning others may more than repay."""
+        return sum(self._detour(*edge) for edge in self._edges(self.order))
+
+    def _detour(self, parent: int, child: int) -> int:
+        order, before, chosen = self.order[:], self.before.copy(), self.chosen.copy()
+        gain, tried = self._turn(parent, child, -DETOUR * UNIT), {(child, parent)}
+        while gain <= 0 and self.order != order:
+            changed = [v for v in self.order if self.chosen[v].parents != chosen[v].parents]
+            known = len(tried)
+            for u, v in self._edges(changed):
+                if (u, v) not in tried:
+                    tried |= {(u, v), (v, u)}
+                    gain += self._turn(u, v, 0)
+            if len(tried) == known:
+                break
+        if gain < 0:
+            self.order, self.before, self.chosen = order, before, chosen
+        return max(gain, 0)
+
+    def _rearrange(self, start: int, stretch: list[int], least: int = 0) -> int:
+        """Put `stretch` in from `start` on, if it gains `least` and keeps the required edges."""
         allowed, gain, changes = self.before[self.order[start]], 0, []
         for v in stretch:
             choice = old = self.chosen[v]
@@ -52,14 +79,14 @@ class Order:
                 gain += choice.score - old.score
             changes.append((v, allowed, choice))
             allowed |= 1 << v
-        if gain < 0 or (gain == 0 and self.rng.random() < 0.5):
+        if gain < least:
             return 0
         self.order[start : start + len(stretch)] = stretch
         for v, allowed, choice in changes:
             self.before[v], self.chosen[v] = allowed, choice
         return gain
 
-    def _turn(self, parent: int, child: int) -> int:
+    def _turn(self, parent: int, child: int, least: int) -> int:
         """Put a child before its parent: with its ancestors, or past the parent's descendants."""
         start = self.order.index(parent)
         between = self.order[start + 1 : self.order.index(child)]
@@ -76,7 +103,7 @@ class Order:
                     early |= self.chosen[v].parents
         first = [v for v in between if early >> v & 1]
         last = [v for v in between if not early >> v & 1]
-        return self._rearrange(start, [*first, child, parent, *last])
+        return self._rearrange(start, [*first, child, parent, *last], least)
 
     def _move(self, v: int) -> int:
         """Move one variable to its best place."""
@@ -113,49 +140,33 @@ class Order:
                 setbacks += 1
 
 
-def _pair_gains(searches: Sequence[ParentSearch]) -> Array:
-    """What each edge would gain if it were the only one."""
-    sums = searches[0].sums
-    alone, more_rows = sums.extended(0), np.array(sums.sizes) - 1
-    gains = np.array(
-        [
-            sums.extended(search.bit) - alone - alone[v] + sums[0] - search.price * more_rows
-            for v, search in enumerate(progress(searches, "counting pairs", unit=" variables"))
-        ]
-    )
-    np.fill_diagonal(gains, 0)
-    return np.maximum(gains, 0)
+def _total(choices: Iterable[Choice]) -> int:
+    return sum(choice.score for choice in choices)
 
 
-def _tree_order(searches: Sequence[ParentSearch], gains: Array) -> list[int]:
-    """The order in which the best spanning tree grows from its hub, required parents first."""
-    order: list[int] = []
-    left, placed, pull = list(range(len(searches))), 0, gains.sum(axis=1, dtype=float)
-    while left:
-        ready = [v for v in left if not searches[v].required & ~placed]
-        v = ready[int(pull[ready].argmax())]
-        pull = np.maximum(pull, gains[v]) if order else gains[v]
-        order.append(v)
-        left.remove(v)
-        placed |= 1 << v
-    return order
-
-
-def _climb(order: Order) -> list[Choice]:
-    idle = 0
+def _climb(orders: list[Order]) -> list[Choice]:
+    """Turn edges in each order, and spend the dearer sweeps on the best one."""
     with progress(None, "searching", unit=" sweeps") as bar:
-        while idle < PATIENCE:
-            idle = 0 if order.sweep() else idle + 1
-            bar.update()
-    return [search.refine(order.before[v]) for v, search in enumerate(order.searches)]
+
+        def settle(order: Order) -> int:
+            idle = 0
+            while idle < PATIENCE:
+                idle = 0 if order.turns() else idle + 1
+                bar.update()
+            return _total(order.chosen.values())
+
+        best = max(orders, key=settle)
+        while best.moves() or best.detours():
+            settle(best)
+    return [search.refine(best.before[v]) for v, search in enumerate(best.searches)]
 
 
 def search_orders(
     searches: Sequence[ParentSearch], restarts: int, rng: np.random.Generator
 ) -> Parents:
-    """The best parents found from the spanning tree's order, and then from random ones."""
-    n, ties = len(searches), random.Random(int(rng.integers(2**62)))
-    starts = (rng.random((n, n)) if i else _pair_gains(searches) for i in range(restarts))
-    found = (_climb(Order(searches, _tree_order(searches, gains), ties)) for gains in starts)
-    best = max(found, key=lambda choices: sum(choice.score for choice in choices))
-    return [tuple(members(choice.parents)) for choice in best]
+    """The best parents found: first from two likely orders, and then from random ones."""
+    ties, n = random.Random(int(rng.integers(2**62))), len(searches)
+    likely = [greedy_order(searches), tree_order(searches, pair_gains(searches))]
+    firsts = [likely, *([tree_order(searches, rng.random((n, n)))] for _ in range(restarts - 1))]
+    found = (_climb([Order(searches, order, ties) for order in orders]) for orders in firsts)
+    return [tuple(members(choice.parents)) for choice in max(found, key=_total)]

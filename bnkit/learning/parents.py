@@ -28,6 +28,7 @@ class ParentSearch:
         self.price = round(price * UNIT) * (sums.sizes[child] - 1)  # of one row of the table
         self._more_rows = np.array(sums.sizes) - 1
         self._barred = mask_of(rules.forbidden[child]) | self.bit
+        self._scores: dict[int, int] = {}
         self._known: dict[int, tuple[int, list[int]]] = {}
 
     def _rows(self, parents: int) -> int:
@@ -35,8 +36,10 @@ class ParentSearch:
 
     def score(self, parents: int) -> int:
         """The family's log-likelihood, less the price of its parameters."""
-        fit = self.sums[parents | self.bit] - self.sums[parents]
-        return fit - self.price * self._rows(parents)
+        if (score := self._scores.get(parents)) is None:
+            fit = self.sums[parents | self.bit] - self.sums[parents]
+            score = self._scores[parents] = fit - self.price * self._rows(parents)
+        return score
 
     def choose(self, allowed: int, start: int = 0) -> Choice:
         parents, deciding = start | self.required, 0
@@ -63,7 +66,7 @@ class ParentSearch:
 
     def _explore(self, parents: int) -> tuple[int, list[int]]:
         score = self.score(parents)
-        steps = self._drops(parents, score) or self._additions(parents, score)
+        steps = self._drops(parents, score) or self.additions(parents)
         self._known[parents] = score, steps
         return score, steps
 
@@ -72,9 +75,9 @@ class ParentSearch:
         best = max(((self.score(parents ^ 1 << u), u) for u in optional), default=None)
         return [1 << best[1]] if best and best[0] >= score else []
 
-    def _additions(self, parents: int, score: int) -> list[int]:
+    def additions(self, parents: int) -> list[int]:
         """The variables worth adding, best first."""
-        price = self.price * self._rows(parents)
+        score, price = self.score(parents), self.price * self._rows(parents)
         # Even a perfect fit scores only minus its price, which one more parent at least doubles.
         if parents.bit_count() >= self.most or -2 * price <= score:
             return []
