@@ -87,6 +87,17 @@ def test_log_likelihoods_beyond_floats():
     assert "e-8686" in str(table)
 
 
+def test_every_column_of_a_dataframe_counts():
+    columns = {"Prior": [1, 1], "likelihoods": [3, 1], "likelihood 2": [1, 2], "hypothesis": [4, 6]}
+    assert dict(BayesTable.from_pandas(pd.DataFrame(columns)).posterior) == {4: F(3, 5), 6: F(2, 5)}
+
+
+def test_extreme_likelihoods_lose_nothing():
+    assert BayesTable(["a", "b"]).update(["1e-400", 0.5]).update([1, 0]).posterior["a"] == 1
+    table = BayesTable({"a": 3, "b": 7}).update([-1e17, -1e17], log=True)
+    assert table.posterior["a"] == pytest.approx(0.3) == table.to_pandas()["posterior"]["a"]
+
+
 def test_credible_intervals_go_by_value():
     table = BayesTable({10: 1, 1: 1, 3: 49, 2: 49, 99: 0})
     assert table.credible_interval("90%") == (2, 3)
@@ -103,11 +114,14 @@ def test_credible_intervals_go_by_value():
         (lambda t: t.update([0.5, math.nan]), "'second bowl': nan is not a finite number"),
         (lambda t: t.update([0, 0]), "impossible under every hypothesis"),
         (lambda t: t.update(0.5), "a sequence, a mapping or a function"),
+        (lambda t: t.update(frozenset([0.5, 0.2])), "a sequence, a mapping or a function"),
+        (lambda t: t.update([math.inf, 0], log=True), "inf is not a finite number"),
+        (lambda t: t.from_pandas(pd.DataFrame({"prior": [1], "L": [0.5]})), "Is it L?"),
         (lambda t: t.mean(), "Hypothesis is not numeric"),
         (lambda t: BayesTable(["a", "a"]), "the hypothesis 'a' twice"),
         (lambda t: BayesTable({"a": 0}), "every prior is zero"),
         (lambda t: BayesTable([]), "at least one hypothesis"),
-        (lambda t: BayesTable.from_pandas(pd.DataFrame({"p": [1]})), "no column 'prior'"),
+        (lambda t: BayesTable.from_pandas(pd.DataFrame({"p": [1]})), "needs one column 'prior'"),
     ],
 )
 def test_mistakes(call, message):

@@ -19,6 +19,7 @@ def output(line):
         ("query cookie Bowl Cookie=vanilla:1,chocolate:0 --exact", "3/5"),
         ("query fraud Fraud --do Gas=yes --format latex", r"yes & 1.00e-5 \\"),
         ("query buys_computer age age=<=30", "<=30 1 "),
+        ("query fraud F J=yes, G=yes --format html-document", '<meta charset="utf-8">'),
         ("list", "munin"),
         ("show cookie", "first bowl 3/4 1/4"),
         ("show alarm HISTORY", "P(HISTORY | LVFAILURE)"),
@@ -35,6 +36,11 @@ def output(line):
 )
 def test_commands(line, expected):
     assert expected in output(line)
+
+
+def test_decimal_commas_are_not_taken_for_separators():
+    assert "is ambiguous" in run_cli("table", "--likelihood", "0,75 0,5").stderr
+    assert "3/5" in run_cli("table", "--likelihood", "0.75, 0.5").stdout
 
 
 def test_json():
@@ -59,6 +65,7 @@ def test_json():
         ("--memory-limit 10 marginals asia", "the limit is 10 bytes"),
         ("table --prior 1,1 --likelihood 1,2,3", "3 likelihoods for the 2 hypotheses"),
         ("table", "either a MODEL, or --likelihood"),
+        ("table fraud --background Sex=male", "goes with a MODEL and a TARGET"),
         ("table asia", "name the TARGET"),
     ],
 )

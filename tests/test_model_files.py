@@ -103,6 +103,14 @@ def test_saving_and_loading_change_nothing(tmp_path):
             r"line 10, the table of B, row \[no\]: the row sums to 0.995",
         ),
         ("[0.2, 0.8]", "[0.33, 0.66]", "line 4, the table of A: the row sums to 0.99,"),
+        ("[0.2, 0.8]", "[0.002, 0.999]", "line 4.*sums to 1.001"),
+        ("[0.1, 0.9]", "0.1", "line 10.*1 number for 2 states.*may be 'rest'"),
+        ("[0.2, 0.8]", "[0.2 0.8]", "line 4.*commas between"),
+        ("    parents: [A]\n", "", "line 8.*needs 'parents:'"),
+        ("states: [lo", "values: [lo", "line 6.*Did you mean 'states'"),
+        ("variables:\n", "", "line 1.*field 'A'.*under 'variables:'"),
+        ("yes: [0.5", "yes:[0.5", "line 10.*colon needs a space"),
+        ("[lo, hi]", "[1, 2]\n    cuts: [5]", "line 5.*'2' of B reads as a number"),
         ("[0.1, 0.9]", "[-0.1, 1.1]", "line 10.*-0.1 is negative"),
         ("[0.1, 0.9]", "[0,1, 0,9]", "line 10.*4 numbers for 2 states.*with a point"),
         ("[0.1, 0.9]", "[0.1, O.9]", "line 10.*'O.9' is not a number"),
@@ -130,6 +138,15 @@ def test_saving_and_loading_change_nothing(tmp_path):
 def test_mistakes_are_placed(load, old, new, message):
     with pytest.raises(bnkit.BnkitError, match=f"m.yaml.*{message}"):
         load(GOOD.replace(old, new))
+
+
+def test_a_slide_gives_one_number_of_two(load):
+    assert load(GOOD.replace("[0.2, 0.8]", "0.2").replace("[0.1, 0.9]", "{hi: 0.9}")) == load(GOOD)
+
+
+def test_a_set_is_no_list_of_states():
+    with pytest.raises(bnkit.BnkitError, match="a set has no order"):
+        bnkit.Network({"A": {"states": {"a", "b"}, "table": [0.9, 0.1]}})
 
 
 def test_expansion_is_refused(load):

@@ -59,6 +59,23 @@ def test_a_posterior_below_the_range_of_floats_is_not_zero():
     assert ">0.99999999" in str(answer) and "<1e-307" in str(answer)
 
 
+def test_zeros_elsewhere_do_not_hide_a_tiny_posterior():
+    children = {f"X{i}": child("C", {"a": 0.01, "b": 1e-6, "c": 0}) for i in range(60)}
+    net = bnkit.Network({"C": dict.fromkeys("abc", "1/3"), **children})
+    answer = net.query("C", dict.fromkeys(children, "y"))
+    assert list(answer.values()) == pytest.approx([1, 1e-240, 0], rel=1e-9, abs=0)
+
+
+def test_an_explanation_is_certain_only_if_it_is():
+    assert "is >0.99999999." in str(bnkit.Network({"A": {"a": "1e-20", "b": "rest"}}).mpe())
+    assert "is 1." in str(bnkit.Network({"A": {"a": 0, "b": 1}}).mpe())
+
+
+def test_likelihoods_beyond_the_range_of_floats():
+    answer = fraud.query("Sex", {"Sex": {"male": "1e400", "female": "3e400"}})
+    assert answer["male"] == pytest.approx(0.25) and "male: 1.00e+400" in answer.title
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_equal_tables_both_count(engine):
     twin = child(["C", "E"], {"y, y": [0.8, 0.2], "n, y": [0.4, 0.6], "*, n": [0.5, 0.5]})

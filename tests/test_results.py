@@ -93,8 +93,9 @@ def test_latex_compiles(tmp_path):
         nasty().describe(),
         nasty().bayes_table("$a_b$", {"<i>": NASTY[0]}),
         fraud.explain("Fraud", BOTH, order=["Sex"]),
-        bnkit.load("munin1").explain(bnkit.load("munin1").variables[-1]),
+        bnkit.load("alarm").explain("BP"),
         bnkit.load("asia").joint(),
+        bnkit.load("dice").describe(),
     ]
     whole = results[0].to_latex(standalone=True)
     rest = "\n\n".join(result.to_latex() for result in results[1:])
@@ -104,13 +105,15 @@ def test_latex_compiles(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "a.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
+    # The right margin of an article is 130 pt.
+    assert max(map(float, re.findall(r"Overfull \\hbox \(([\d.]+)pt", done.stdout)), default=0) < 90
 
 
 def test_the_steps_show_the_work():
     text = " ".join(str(fraud.explain("Fraud", BOTH)).split())
     assert "f1(Fraud, Sex) = Σ over Age of P(Age) × P(Jewelry=yes | Fraud, Age, Sex)" in text
     assert "no male <30 0.25 0.0001 0.000025" in text
-    assert "200000/15499847 = 0.0129" in text
+    assert "by its sum, 0.0000077499235." in text and "200000/15499847 = 0.0129" in text
 
 
 def test_the_steps_say_what_is_pruned_and_why():

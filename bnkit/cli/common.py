@@ -22,14 +22,15 @@ do_option = click.option(
 format_option = click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "markdown", "html", "latex", "latex-document"]),
+    type=click.Choice(["text", "markdown", "html", "latex", "html-document", "latex-document"]),
     default="text",
     help="The form of the output.",
 )
 
 
 def emit(report: Report, form: str = "text") -> None:
-    text = report.to_latex(True) if form == "latex-document" else getattr(report, f"to_{form}")()
+    name, _, whole = form.partition("-")
+    text = getattr(report, f"to_{name}")(**({"standalone": True} if whole else {}))
     click.echo(text.rstrip("\n"))
 
 
@@ -52,13 +53,13 @@ def read_given(net: Network, words: Iterable[str]) -> list[tuple[str, Any]]:
 def _read_value(variable: Variable, text: str) -> Any:
     if variable.labels.match(text) is not None:
         return text
-    parts = text.split(",")
+    parts = text.removesuffix(",").split(",")  # as in `A=yes, B=no`
     if all(":" in part and variable.labels.match(part) is None for part in parts):
         pairs = (part.rpartition(":")[::2] for part in parts)
         return dict(zip(variable.states, variable.labels.arrange(pairs, "likelihood")))
     if variable.cuts and len(parts) > 1 and all(part.strip("-").isdigit() for part in parts):
         raise BnkitError(f"{variable.name}={text} is ambiguous. Write a decimal with a point.")
-    return parts if len(parts) > 1 else text
+    return parts if len(parts) > 1 else parts[0]
 
 
 def read_names(net: Network, text: str) -> list[str]:

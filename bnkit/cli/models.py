@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import textwrap
 
 import click
@@ -17,7 +18,7 @@ from bnkit.cli.common import (
     read_given,
     read_names,
 )
-from bnkit.core.errors import BnkitError, counted, listing
+from bnkit.core.errors import BnkitError, counted, listing, quoted
 from bnkit.engines.choice import ENGINES
 from bnkit.front import catalogue
 from bnkit.front.bayes_table import BayesTable
@@ -189,6 +190,8 @@ def table(
     """
     if bool(model) == bool(likelihood) or (model and (prior or hypotheses)):
         raise click.UsageError("Give either a MODEL, or --likelihood with any --prior.")
+    if background and not target:
+        raise click.UsageError("--background goes with a MODEL and a TARGET.")
     if not model:
         tables = _typed_tables(hypotheses, prior, likelihood)
     elif target:
@@ -209,9 +212,15 @@ def _own_tables(net: Network) -> list[BayesTable]:
     ]
 
 
+def _typed_numbers(text: str) -> list[str]:
+    if re.search(r"\d,\d", text) and re.search(r"[^,\s][\s;]+[^,\s]", text):
+        raise BnkitError(f"{quoted(text)} is ambiguous. Write decimals with a point.")
+    return text.replace(",", " ").split()
+
+
 def _typed_tables(hypotheses: str | None, prior: str | None, updates: Words) -> list[BayesTable]:
-    likelihoods = [update.replace(",", " ").split() for update in updates]
-    weights = prior.replace(",", " ").split() if prior else ["1"] * len(likelihoods[0])
+    likelihoods = list(map(_typed_numbers, updates))
+    weights = _typed_numbers(prior) if prior else ["1"] * len(likelihoods[0])
     names = hypotheses.split(",") if hypotheses else [f"H{i + 1}" for i in range(len(weights))]
     if len(names) != len(weights):
         raise BnkitError(f"got {counted(len(weights), 'number')} for {listing(names)}.")

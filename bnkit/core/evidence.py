@@ -11,7 +11,7 @@ import numpy as np
 from bnkit.core.errors import BnkitError, ImpossibleEvidenceError, at, listing, quoted
 from bnkit.core.model import Model, indicator
 from bnkit.core.names import is_missing
-from bnkit.core.numbers import Array, parse_weights, to_fractions
+from bnkit.core.numbers import Array, parse_weights, show, to_fractions
 from bnkit.core.variable import Variable
 
 
@@ -61,7 +61,7 @@ class Evidence:
             states = [state for state, weight in weights.items() if weight]
             one_of = f" in {{{listing(states)}}}"
             return variable.name + (f"={states[0]}" if len(states) == 1 else one_of)
-        return f"{variable.name}~{{{listing(f'{s}: {float(w):g}' for s, w in weights.items())}}}"
+        return f"{variable.name}~{{{listing(f'{s}: {_weight(w)}' for s, w in weights.items())}}}"
 
     def __str__(self) -> str:
         done = [f"do({Evidence(self.model, self.do).finding(v)})" for v in self.do]
@@ -70,6 +70,10 @@ class Evidence:
     def title(self, asked: str) -> str:
         """ "P(asked | the evidence)"."""
         return f"P({asked} | {given})" if (given := str(self)) else f"P({asked})"
+
+
+def _weight(w: Any) -> str:
+    return f"{float(w):g}" if 1e-300 < w < 1e300 else show(w)
 
 
 def read_evidence(model: Model, given: Any = None, do: Any = None) -> Evidence:
@@ -112,7 +116,7 @@ def _read_finding(variable: Variable, value: Any) -> int | Array | None:
     if hasattr(value, "items"):
         with at(f"the soft evidence on {variable.name}"):
             return to_fractions(parse_weights(variable.labels.arrange(value.items(), "likelihood")))
-    if isinstance(value, str) or not isinstance(value, Iterable):
+    if isinstance(value, str) or not isinstance(value, Iterable) or not getattr(value, "ndim", 1):
         return variable.labels.find(value)
     items = list(value)
     if items and all(isinstance(item, Mapping) for item in items):

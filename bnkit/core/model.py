@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -107,6 +108,11 @@ class Model:
     def with_zeros(self) -> frozenset[int]:
         """The variables whose tables hold a zero. Only evidence on these can be impossible."""
         return frozenset(i for i, v in enumerate(self.variables) if not v.table.all())
+
+    @cached_property
+    def floors(self) -> list[float]:
+        """The log of each table's smallest number above zero."""
+        return [math.log(v.table.min(initial=1, where=v.table > 0)) for v in self.variables]
 
     def with_tables(self, tables: Sequence[Array]) -> Model:
         """The same structure with other numbers."""

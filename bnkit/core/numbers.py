@@ -61,7 +61,11 @@ def parse_weights(values: Iterable[Any]) -> Array:
         if floats.size and floats.min() >= 0 and floats.max() < math.inf:
             return floats
     parsed = [parse_weight(value) for value in values]
-    return np.array(parsed, dtype=float if float in map(type, parsed) else object)
+    if float not in map(type, parsed):
+        return np.array(parsed, dtype=object)
+    if all(isinstance(x, float) or not x or 1e-300 < x < 1e300 for x in parsed):
+        return np.array(parsed, dtype=float)
+    return np.array(list(map(to_fraction, parsed)), dtype=object)  # one would be lost as a float
 
 
 @lru_cache(maxsize=1 << 14)
@@ -158,7 +162,9 @@ def from_logs(logs: Array) -> Array:
 
 def from_log(log: float) -> float | Decimal:
     """exp(log): a float, or a Decimal where a float would underflow or overflow."""
-    return math.exp(log) if abs(log) < 700 or math.isinf(log) else _WIDE.exp(Decimal(log))
+    if abs(log) < 700 or math.isinf(log):
+        return math.exp(log)
+    return _WIDE.exp(Decimal(min(max(log, -1e18), 1e18)))  # even a Decimal ends there
 
 
 def from_logs_in_full(logs: Array) -> Array:
@@ -233,4 +239,17 @@ def show_alike(values: Iterable[Any]) -> list[str]:
             return list(map(str, items))
     # Beside numbers this small, a float 1 may be a rounded one.
     certain = not any(0 < x < 1e-15 for x in items)
-    return [show(x, certain=certain or not isinstance(x, float)) for x in items]
+    return [
+        show(x, certain=certain or not isinstance(x, float), digits=_four_figures(x)) for x in items
+    ]
+
+
+def _four_figures(x: Any) -> int:
+    """The decimal places that let a reader follow the working."""
+    return 3 - math.floor(math.log10(x)) if 1e-4 <= x < 0.1 else 4
+
+
+def show_total(x: Number | Decimal) -> str:
+    """A sum that others are divided by: "5/8 = 0.6250", or all the digits that matter."""
+    (text,) = show_alike([x])
+    return f"{text} = {show(x, digits=_four_figures(x))}" if "/" in text else text

@@ -108,6 +108,13 @@ class Variable:
                 f"the cuts of {self.name} must rise, and be one fewer than its states."
             )
 
+        for i, state in enumerate(self.states if self.cuts else ()):
+            if self.labels.match(state) != i:
+                raise BnkitError(
+                    f"the state {quoted(state)} of {self.name} reads as a number that its cuts put "
+                    "in another state. Name it in words."
+                )
+
     @cached_property
     def labels(self) -> Labels:
         if self.cuts:

@@ -160,7 +160,7 @@ def log_likelihoods(model: Model, codes: Codes, rows: int) -> Array:
             for v in _complete_families(model, group.plan.pattern):
                 columns = [group.codes[u] for u in model.graph.families[v]]
                 cells = flat_index(columns, model.graph.shape(v), len(group.rows))
-                looked_up += to_logs(model.variables[v].table).take(cells)
+                looked_up += LOGS.table(model.variables[v]).take(cells)
             found[group.rows] += looked_up
     return found[kind]
 

@@ -18,7 +18,6 @@ from bnkit.engines.arithmetic import EXACT, FLOATS, LOGS, TRUSTED
 from bnkit.engines.plan import Pattern, Plan, Scope
 from bnkit.engines.program import Findings, Program, Programs
 
-MANY_FINDINGS = 64
 QUICKLY_EXACT = 30_000  # a cost that fractions get through in a moment
 
 
@@ -89,11 +88,16 @@ def _gradient_programs(model: Model, target: int, pattern: Pattern) -> Programs:
     return Programs(Plan(model.graph, tables, (target,), pattern).with_gradients(), model.variables)
 
 
-def _may_hide_underflow(evidence: Evidence) -> bool:
+def _may_hide_underflow(evidence: Evidence, plan: Plan) -> bool:
     """Whether a zero in a float answer is worth checking in logs."""
-    if len(evidence.hard) + len(evidence.soft) > MANY_FINDINGS:
-        return True
-    return not evidence.model.with_zeros and all(w.all() for w in evidence.soft.values())
+    model = evidence.model
+    tables = [source.variable for source in plan.sources if not source.likelihood]
+    soft = sum(np.ptp(to_logs(weights[weights > 0])) for weights in evidence.soft.values())
+    if sum(map(model.floors.__getitem__, tables)) - soft > -690:
+        return False  # not even the smallest product can underflow
+    # Large models with zeros always fail that test, and their zeros are real ones.
+    findings = sum(map(model.floors.__getitem__, evidence.observed)) - soft
+    return findings < -400 or model.with_zeros.isdisjoint(tables)
 
 
 def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[Array, Program]:
@@ -101,13 +105,24 @@ def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[
     model, softened = evidence.model, evidence.softened(targets)
     programs = model.remember(query_programs, targets, pattern_of(softened))
     done, root = checked(solve(programs, softened, exact), evidence), programs.plan.root
-    doubtful = done.program.arithmetic is FLOATS and _may_hide_underflow(softened)
-    if doubtful and np.minimum.reduce(done.values[root], None) < 1e-300:
+    tiny = done.program.arithmetic is FLOATS and _least(done.values[root]) < 1e-300
+    if tiny and _may_hide_underflow(softened, programs.plan):
         done = run(programs[LOGS], softened)
     answer = done.normalised(root)
     if answer.ndim < len(targets):
         answer = answer.reshape([model.graph.sizes[v] for v in targets])
     return answer, done.program
+
+
+def _least(values: Array) -> Any:
+    return min(values.flat) if values.size < 16 else values.min()  # NumPy is slow to start
+
+
+def exact_cost(plan: Plan, model: Model) -> int:
+    """The plan's multiplications, and as many more as turning its floats into fractions takes."""
+    used = (model.variables[source.variable] for source in plan.sources)
+    floats = sum(v.table.size * (4 + len(v.states)) for v in used if v.typed is None)
+    return plan.cost + 30 * len(plan.sources) + floats
 
 
 def is_quick_in_fractions(evidence: Evidence, targets: Scope) -> bool:
@@ -116,7 +131,7 @@ def is_quick_in_fractions(evidence: Evidence, targets: Scope) -> bool:
         evidence.model.remember(query_programs, targets, pattern).plan,
         evidence.model.remember(_probability_programs, pattern).plan,
     )
-    return all(plan.cost + 30 * len(plan.sources) < QUICKLY_EXACT for plan in plans)
+    return all(exact_cost(plan, evidence.model) < QUICKLY_EXACT for plan in plans)
 
 
 def _total(evidence: Evidence, exact: bool) -> tuple[Run, Fraction]:
@@ -145,7 +160,7 @@ def marginals(evidence: Evidence, wanted: Scope | None = None, exact: bool = Fal
     """The posterior of each of `wanted` (by default all), from one run forwards and one back."""
     programs = evidence.model.remember(_marginal_programs, wanted, pattern_of(evidence))
     found = _run_back(checked(solve(programs, evidence, exact), evidence))
-    doubtful = not exact and found and _may_hide_underflow(evidence)
+    doubtful = not exact and found and _may_hide_underflow(evidence, programs.plan)
     if doubtful and np.concatenate(list(found.values())).min() < TRUSTED:
         found = _run_back(run(programs[LOGS], evidence))
     sizes, lift = evidence.model.graph.sizes, (EXACT if exact else FLOATS).lift

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bnkit.core import limits
-from bnkit.core.cases import flat_index
+from bnkit.core.cases import code_type, flat_index
 from bnkit.core.numbers import Array
 from bnkit.core.progress import progress
 from bnkit.core.variable import Variable
@@ -116,13 +116,15 @@ class Program:
         if not self.plan.pattern.rows:
             if source.likelihood:
                 return lambda findings: self.arithmetic.lift(findings[v])
-            table, states = self._table(source), itemgetter(*fixed)
-            return lambda findings: table[states(findings)]
+            table, observed = self._table(source), itemgetter(*fixed)
+            return lambda findings: table[observed(findings)]
         if source.likelihood:
-            source = Source(v, (v,), padded=True)
-            table = self.arithmetic.lift(np.eye(self.plan.sizes[v]))
-        else:
-            table = self._table(source)
+            size, lift = self.plan.sizes[v], self.arithmetic.lift
+            states = np.arange(size, dtype=code_type(size))[:, None]
+            return lambda findings: lift(
+                ((findings[v] == states) | (findings[v] < 0)).astype(float)
+            )
+        table = self._table(source)
         if source.padded:  # BLANK is -1, so it selects the last row
             table = np.concatenate([table, np.full_like(table[:1], self.arithmetic.one)])
         flat = table.reshape(-1, *table.shape[len(source.fixed) :])

@@ -11,11 +11,11 @@ from bnkit.core import limits
 from bnkit.core.cases import BLANK, Codes, code_type, flat_index
 from bnkit.core.evidence import Evidence
 from bnkit.core.model import Model
-from bnkit.core.numbers import Array
+from bnkit.core.numbers import TINIEST, Array
 from bnkit.core.progress import progress
 from bnkit.engines import batch
 from bnkit.engines.arithmetic import LOGS, Logs
-from bnkit.engines.inference import checked, log_probability, pattern_of, run
+from bnkit.engines.inference import checked, log_probability, marginals, pattern_of, run
 from bnkit.engines.kernels import aligner
 from bnkit.engines.plan import CASES, Pattern, Plan, Scope, Step
 from bnkit.engines.program import Program
@@ -77,7 +77,11 @@ def most_probable(evidence: Evidence, over: Scope) -> tuple[dict[int, int], floa
     states = {v: int(best[v][0]) if v in best else evidence.hard.get(v, 0) for v in over}
     scaled = {v: weights / weights.max() for v, weights in evidence.soft.items()}
     given = log_probability(Evidence(evidence.model, evidence.hard, scaled))
-    return states, min(float(done.total) - given, 0.0)
+    if (log := float(done.total) - given) < -1e-9:
+        return states, log
+    # A log of 0 is kept for what is certain, and not only so to the precision of a float.
+    certain = all(np.count_nonzero(p) == 1 for p in marginals(evidence, over))
+    return states, 0.0 if certain else min(log, -TINIEST)
 
 
 def _sampling_program(model: Model, pattern: Pattern) -> Program:

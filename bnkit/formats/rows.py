@@ -19,6 +19,7 @@ from bnkit.core.variable import ROW_TOLERANCE, RowError, rescale
 ANY = ("*", "any")
 OTHERWISE = "otherwise"
 REST = "rest"
+TRUE = ("yes", "y", "true", "t")
 MOST_OVERLAP = 20  # wildcard rows may cover a table this many times over
 
 
@@ -42,6 +43,8 @@ def listed(node: Any) -> list[Any]:
     """One item or several, as a list."""
     if hasattr(node, "items"):
         raise BnkitError("expected a list here, as in [a, b].")
+    if isinstance(node, set | frozenset):
+        raise BnkitError("a set has no order. Use a list.")
     return [node] if isinstance(node, str) or not isinstance(node, Iterable) else list(node)
 
 
@@ -67,6 +70,8 @@ def read_table(node: Any, states: Labels, parents: list[Labels], floats: bool) -
     """An array with an axis for each parent and one for the states, in Fractions unless a float
     was given."""
     if not parents:
+        if hasattr(node, "items") and any(_is_row(row) for _, row in node.items()):
+            raise _placed(BnkitError("it has several rows, so it needs 'parents:'."), node, states)
         pairs = [((), node)]
     elif hasattr(node, "items"):
         pairs = list(node.items())
@@ -90,6 +95,10 @@ def read_table(node: Any, states: Labels, parents: list[Labels], floats: bool) -
     except RowError as error:
         key, row = pairs[error.row]
         raise _placed(error, key if parents else row, states, key) from None
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def _owners(parents: list[Labels]) -> str:
@@ -162,16 +171,27 @@ def _state(parent: Labels, name: Any) -> int | None:
     return None if fold(str(name)) in ANY else parent.find(name)
 
 
-def _read_row(row: Any, states: Labels, floats: bool) -> list[Any]:
+def _cells(row: Any, states: Labels) -> list[Any]:
+    """A row's numbers in state order. Of two states, a slide gives only one."""
     if hasattr(row, "items"):
-        cells = states.arrange(row.items(), "probability")
-    else:
-        cells = row.replace(",", " ").split() if isinstance(row, str) else listed(row)
-    if len(cells) != len(states):
-        hint = " Write decimals with a point." if len(cells) > len(states) else ""
+        pairs = list(row.items())
+        if len(pairs) == 1 and len(states) == 2:
+            pairs.append((states.texts[1 - states.find(pairs[0][0])], REST))
+        return states.arrange(pairs, "probability")
+    cells = row.replace(",", " ").split() if isinstance(row, str) else listed(row)
+    # Only where the first state is the true one can a lone number mean just one thing.
+    if len(cells) == 1 and len(states) == 2 and fold(states.texts[0]) in TRUE:
+        return [cells[0], REST] if " " not in str(cells[0]).strip() else cells
+    return cells
+
+
+def _read_row(row: Any, states: Labels, floats: bool) -> list[Any]:
+    if len(cells := _cells(row, states)) != len(states):
+        hint = "Put commas between them. One may be 'rest'."
         raise BnkitError(
             f"the row has {counted(len(cells), 'number')} for "
-            f"{counted(len(states), 'state')} ({listing(states.texts)}).{hint}"
+            f"{counted(len(states), 'state')} ({listing(states.texts)}). "
+            + ("Write decimals with a point." if len(cells) > len(states) else hint)
         )
     if set(map(type, cells)) == {float} and min(cells) >= 0 and abs(sum(cells) - 1) < 1e-9:
         return cells  # the usual case in Python, which needs no fractions
@@ -194,7 +214,8 @@ def _summing_to_one(cells: list[Any]) -> list[Any]:
     if rest and total <= 1:
         fractions[rest[0]] = 1 - total
     elif total != 1:
-        if not total or abs(total - 1) > max(Fraction(1, 10**6), _rounding(cells, fractions)):
+        miss = abs(total - 1)
+        if not total or (miss > Fraction(1, 10**6) and miss >= _rounding(cells, fractions)):
             shown = f"{float(total):.10g}" if total < 1e300 else "over 1e300"
             raise BnkitError(f"the row sums to {shown}, not 1.")
         fractions = [x / total for x in fractions]

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from bnkit.core import limits
-from bnkit.core.errors import BnkitError, at, check_choice, quoted
+from bnkit.core.errors import BnkitError, at, check_choice, listing, nearest, quoted
 from bnkit.core.graph import CycleError
 from bnkit.core.model import About, Model, Question
 from bnkit.core.names import Labels, text_of
@@ -22,6 +22,12 @@ ABOUT = ("name", "description", "source", "questions")
 NOTES = ("aliases", "description", "cuts")
 VARIABLE = ("states", "parents", "table", "floats", *NOTES)
 QUESTION = ("ask", "target", "given", "background", "do", "columns", "table")
+OTHER_WORDS = {
+    **dict.fromkeys(["values", "outcomes", "levels"], "states"),
+    **dict.fromkeys(["cpt", "cpd", "probabilities", "probs", "prior"], "table"),
+    "nodes": "variables",
+    "given": "parents",
+}
 
 
 def _at(node: Any, what: str = "") -> AbstractContextManager[None]:
@@ -34,18 +40,33 @@ def _pairs(node: Any, what: str) -> list[tuple[Any, Any]]:
     return list(node.items())
 
 
-def _fields(node: Any, what: str, allowed: Iterable[str]) -> dict[str, Any]:
+def _fields(node: Any, what: str, allowed: tuple[str, ...]) -> dict[str, Any]:
     """A mapping's values by key, whatever the keys' letter case. Empty ones are left out."""
     fields: dict[str, Any] = {}
     with _at(node):
         pairs = _pairs(node, what)
     for key, value in pairs:
         with _at(key, what):
-            check_choice("field", name := str(key).strip().lower(), allowed)
+            if (name := str(key).strip().lower()) not in allowed:
+                raise BnkitError(_unknown_field(str(key), value, allowed))
             if name in fields:
                 raise BnkitError(f"{name} is given twice.")
         fields[name] = value
     return {name: value for name, value in fields.items() if not _is_empty(value)}
+
+
+def _unknown_field(key: str, value: Any, allowed: tuple[str, ...]) -> str:
+    meant = OTHER_WORDS.get(key.lower())
+    hint = f" Did you mean {meant!r}?" if meant in allowed else nearest(key, allowed)
+    if _has_fields(value):
+        hint = " If it is a variable, put it under 'variables:', indented like the others."
+    return f"unknown field {quoted(key)}.{hint} Choose from: {listing(allowed)}."
+
+
+def _has_fields(spec: Any) -> bool:
+    return isinstance(spec, Mapping | rows.Pairs) and any(
+        str(key).lower() in ("states", "parents", "table") for key, _ in spec.items()
+    )
 
 
 def _is_empty(value: Any) -> bool:
@@ -113,10 +134,7 @@ def build(specs: Any, about: About) -> Model:
 
 
 def _variable_fields(name: str, spec: Any) -> dict[str, Any]:
-    is_full = isinstance(spec, Mapping | rows.Pairs) and any(
-        str(key).lower() in ("states", "parents", "table") for key, _ in spec.items()
-    )
-    fields = _fields(spec, name, VARIABLE) if is_full else {"table": spec}
+    fields = _fields(spec, name, VARIABLE) if _has_fields(spec) else {"table": spec}
     table: Any = fields.get("table")
     if hasattr(table, "columns"):
         if all(table.index.names):

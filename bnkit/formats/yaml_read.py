@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import yaml
@@ -47,7 +48,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> BnkitError:
     context = f" ({error.context}{began})" if error.context else ""
     if "\xa0" in text and not hint:
         hint = "The file has a no-break space, which YAML does not take for a space."
-    typed = "".join(text.split("\n")[line - 1 : line]).strip()
+    lines = text.split("\n")
+    if any(re.search(r"\S:[\[{]", near) for near in lines[max(line - 2, 0) : line]):
+        hint = "A colon needs a space after it, on this line or the one before."
+    typed = "".join(lines[line - 1 : line]).strip()
     message = f"{quoted(typed)} is not valid YAML: {error.problem}{context}. {hint}"
     return BnkitError(message.strip()).place(f"line {line}")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -12,7 +12,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from bnkit.core import numbers
-from bnkit.core.errors import BnkitError, ImpossibleEvidenceError, at, counted, listing, quoted
+from bnkit.core.errors import (
+    BnkitError,
+    ImpossibleEvidenceError,
+    at,
+    counted,
+    listing,
+    quoted,
+    warn,
+)
 from bnkit.core.evidence import read_evidence
 from bnkit.core.model import Model
 from bnkit.core.names import Labels, fold
@@ -56,7 +64,9 @@ class Weights(NamedTuple):
     def times(self, other: Weights) -> Weights:
         if self.exact and other.exact:
             return Weights(self.values * other.values)
-        return Weights(self.logs() + other.logs(), True)
+        # Only proportions matter, and in a sum a huge log would swallow the other.
+        logs = other.logs()
+        return Weights(self.logs() + (logs - max(logs.max(), -1e300)), True)
 
     def is_zero(self) -> bool:
         return bool(self.values.max() == (-math.inf if self.is_log else 0))
@@ -93,16 +103,34 @@ class BayesTable(Report):
 
     @classmethod
     def from_pandas(cls, frame: pd.DataFrame) -> BayesTable:
-        """From the columns `prior` and `likelihood`. Any others are worked out afresh."""
-        columns = {fold(str(column)): column for column in frame.columns}
-        if "prior" not in columns:
-            raise BnkitError(f"the table has no column 'prior', only {listing(frame.columns)}.")
-        first = next(iter(columns))
-        numbered = frame.index.dtype.kind == "i" and not frame.index.name
-        if numbered and not first.startswith(("prior", "likelihood", "unnorm", "posterior")):
-            frame = frame.set_index(columns[first])  # the hypotheses are a column
-        table = cls(frame[columns["prior"]], str(frame.index.name or "Hypothesis"))
-        return table.update(frame[columns["likelihood"]]) if "likelihood" in columns else table
+        """From the column `prior`, updated by each column whose name starts with `likelihood`.
+
+        The products and the posterior are worked out afresh.
+        """
+        if not hasattr(frame, "columns"):
+            raise BnkitError(f"from_pandas takes a DataFrame, not a {type(frame).__name__}.")
+
+        def named(*starts: str) -> list[Any]:
+            return [column for column in frame.columns if fold(str(column)).startswith(starts)]
+
+        if len(priors := named("prior")) != 1 or frame.columns.has_duplicates:
+            raise BnkitError(
+                f"the table needs one column 'prior', and has {listing(frame.columns)}."
+            )
+        known = named("prior", "likelihood", "unnorm", "posterior")
+        others = [column for column in frame.columns if column not in known]
+        if others and frame.index.dtype.kind == "i" and not frame.index.name:
+            chosen = [*named("hypo"), *others][0]
+            if named("likelihood", "hypo") or frame[chosen].dtype.kind != "f":
+                frame = frame.set_index(others.pop(others.index(chosen)))  # the hypotheses
+        if others and not named("likelihood"):
+            raise BnkitError(f"the table has no column 'likelihood'. Is it {listing(others)}?")
+        if others:
+            warn(f"The Bayes table leaves out the columns {listing(others)}.")
+        table = cls(frame[priors[0]], str(frame.index.name or "Hypothesis"))
+        for column in named("likelihood"):
+            table = table.update(frame[column])
+        return table
 
     @classmethod
     def from_worksheet(cls, sheet: Worksheet, data: str, background: str) -> BayesTable:
@@ -135,7 +163,7 @@ class BayesTable(Report):
             values = self._labels.arrange(likelihood.items(), "likelihood")
         elif callable(likelihood):
             values = list(map(likelihood, self._labels.labels))
-        elif isinstance(likelihood, str | set) or not isinstance(likelihood, Iterable):
+        elif isinstance(likelihood, str | Set) or not isinstance(likelihood, Iterable):
             raise BnkitError(
                 "likelihoods are a sequence, a mapping or a function of the hypothesis."
             )
@@ -146,11 +174,7 @@ class BayesTable(Report):
                 f"got {counted(len(values), 'likelihood')} for the {len(self._labels)} hypotheses "
                 f"{listing(self._labels.texts)}."
             )
-        weights = (
-            Weights(np.array(values, float), True) if log else self._weights(values, "likelihood")
-        )
-        if log and not (weights.values < math.inf).all():
-            raise BnkitError("a log-likelihood is a number or -inf.")
+        weights = _logs(values) if log else self._weights(values, "likelihood")
         return self._then("" if data is None else str(data), weights)
 
     def _then(self, data: str, likelihood: Weights) -> BayesTable:
@@ -287,3 +311,9 @@ class BayesTable(Report):
 
         evidence = read_evidence(self.to_network().model, self.given)
         return checking.crosscheck(evidence, (0,), exact=self.posterior)
+
+
+def _logs(values: Any) -> Weights:
+    with at("the log-likelihoods"):
+        logs = [x if x == -math.inf else float(numbers.parse(x)) for x in values]
+    return Weights(np.array(logs), True)

@@ -56,8 +56,14 @@ def load(model: PathLike) -> Network:
         if name in CLASSICS:
             return Network(read_classic(name))
         if not os.path.isfile(model):
+            files = [model + suffix for suffix in formats.FORMATS if os.path.isfile(model + suffix)]
+            hint = (
+                f" Did you mean {quoted(files[0])}?"
+                if files
+                else nearest(name, [*course, *CLASSICS])
+            )
             raise BnkitError(
-                f"there is no model named {quoted(model)}.{nearest(name, [*course, *CLASSICS])} "
+                f"there is no model named {quoted(model)}.{hint} "
                 "`bnkit list` and bnkit.catalog() show the names."
             )
     return Network(formats.read_model(model))

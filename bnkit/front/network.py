@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import os
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -55,7 +56,7 @@ class Network:
         report: Any = None,
     ) -> None:
         if not isinstance(variables, Model):
-            variables = tables.build(variables, About(name, description, source))
+            variables = tables.build(variables, About(str(name), str(description), str(source)))
         self._model, self._report = variables, report
 
     # What the network is
@@ -135,6 +136,8 @@ class Network:
 
     def save(self, path: PathLike, rename: bool = False) -> None:
         """Write the format that the suffix names. `rename` makes every name an identifier."""
+        if not isinstance(path, str | os.PathLike):
+            raise BnkitError(f"a model is saved to a path, not a {type(path).__name__}.")
         formats.write_model(self._model, path, rename=rename)
 
     def to_pgmpy(self) -> Any:

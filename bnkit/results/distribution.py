@@ -40,6 +40,10 @@ class Distribution(Report, Mapping[Any, Number]):
         self.axes, self.array, self.engine = axes, array, engine
         self.evidence, self.targets, self._title = evidence, targets, title
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = self.axes, self.array, self.engine, self.evidence, self.targets, self._title
+        return Distribution, parts
+
     @property
     def variables(self) -> list[str]:
         return [axis.owner for axis in self.axes]

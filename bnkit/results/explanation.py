@@ -40,4 +40,5 @@ class MostProbable(Report):
         given = f" given {self.given}" if self.given else ""
         yield Heading(f"The most probable explanation{given}")
         yield Table(["variable", "state"], self.states, 2)
-        yield Text(f"Its probability{given and ' given the evidence'} is {show(self.probability)}.")
+        chance = show(self.probability, certain=not self.log_probability)
+        yield Text(f"Its probability{given and ' given the evidence'} is {chance}.")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import unicodedata
 from functools import cache
 
+PAGE_WIDTH = 70  # characters, on an article's page
+WRAPPED = 22  # in a table that is too wide, longer labels wrap
 PAGE_ROWS = 40  # a tabular cannot break across pages
 
 _SPECIAL = {
@@ -59,10 +61,26 @@ def escape(text: str) -> str:
     return escaped.replace("--", "-{}-").replace("--", "-{}-")
 
 
-def tabular(cells: list[list[str]], labels: int) -> str:
+def table(cells: list[list[str]], labels: int, widths: list[int]) -> str:
+    """One tabular, or several where the columns would run off the page. Each has the labels."""
+    crowded = sum(widths) + 2 * len(widths) > PAGE_WIDTH
+    wrapped = {j for j in range(labels) if crowded and widths[j] > WRAPPED}
+    kinds = ["p{10em}" if j in wrapped else "l" if j < labels else "r" for j in range(len(widths))]
+    parts = [list(range(labels))]
+    for j in range(labels, len(widths)):
+        width = sum((WRAPPED if k in wrapped else widths[k]) + 2 for k in [*parts[-1], j])
+        if width > PAGE_WIDTH and len(parts[-1]) > labels:
+            parts.append(list(range(labels)))
+        parts[-1].append(j)
+    return "\n\n\\smallskip\n".join(
+        _tabular([[row[j] for j in part] for row in cells], "".join(kinds[j] for j in part))
+        for part in parts
+    )
+
+
+def _tabular(cells: list[list[str]], columns: str) -> str:
     header, *rows = (" & ".join(row) + r" \\" for row in cells)
-    columns = "l" * labels + "r" * (len(cells[0]) - labels)
-    top = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline"]
+    top = [rf"\noindent\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline"]
     return "\n\n".join(
         "\n".join([*top, *rows[i : i + PAGE_ROWS], r"\hline", r"\end{tabular}"])
         for i in range(0, max(len(rows), 1), PAGE_ROWS)
@@ -70,4 +88,4 @@ def tabular(cells: list[list[str]], labels: int) -> str:
 
 
 def document(body: str) -> str:
-    return f"\\documentclass{{article}}\n\\sloppy\n\\begin{{document}}\n{body}\\end{{document}}\n"
+    return f"\\documentclass{{article}}\n\\sloppy\\raggedbottom\n\\begin{{document}}\n{body}\\end{{document}}\n"

@@ -17,6 +17,16 @@ from bnkit.results import latex
 
 PREVIEW_ROWS = 60
 WIDTH = 96
+_PAGE = """\
+<!DOCTYPE html>
+<meta charset="utf-8">
+<title>bnkit</title>
+<style>
+body { font-family: sans-serif; margin: 2em; }
+table { border-collapse: collapse; margin: 1em 0; }
+th, td { border-bottom: 1px solid #ccc; padding: 0.2em 0.8em; }
+</style>
+"""
 
 
 @dataclass(frozen=True)
@@ -144,9 +154,11 @@ def _markdown(block: Block) -> str:
 
 def _latex(block: Block) -> str:
     if isinstance(block, Table):
-        return latex.tabular(block.cells(latex.escape, r"\textbf{@}"), block.labels)
+        widths = _padded(block.cells(str, "@"), block.labels)[1]
+        return latex.table(block.cells(latex.escape, r"\textbf{@}"), block.labels, widths) + "\n"
     text = latex.escape(block.text)
-    return rf"\noindent\textbf{{{text}}}" if isinstance(block, Heading) else rf"\noindent {text}"
+    text = rf"\textbf{{{text}}}" if isinstance(block, Heading) else text
+    return f"\\noindent {text}\n\n\\nopagebreak[3]"  # words stay with the table that follows
 
 
 def _shortened(block: Block) -> Block:
@@ -185,15 +197,17 @@ class Report:
     def to_text(self) -> str:
         return "\n\n".join(map(_text, self.blocks()))
 
-    def to_html(self) -> str:
-        return "<div>\n" + "\n".join(map(_html, self.blocks())) + "\n</div>"
+    def to_html(self, standalone: bool = False) -> str:
+        """A fragment of HTML, or with `standalone` a whole page."""
+        body = "<div>\n" + "\n".join(map(_html, self.blocks())) + "\n</div>"
+        return f"{_PAGE}{body}\n" if standalone else body
 
     def to_markdown(self) -> str:
         return "\n\n".join(map(_markdown, self.blocks())) + "\n"
 
     def to_latex(self, standalone: bool = False) -> str:
         """LaTeX that needs no package: a fragment, or with `standalone` a whole document."""
-        body = "\n\n\\medskip\n".join(map(_latex, self.blocks())) + "\n"
+        body = "\n\\medskip\n".join(map(_latex, self.blocks()))
         return latex.document(body) if standalone else body
 
     def plot(self, ax: Any = None, **options: Any) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 
 from bnkit.core.errors import BnkitError, counted, listing
 from bnkit.core.evidence import Evidence
-from bnkit.core.numbers import Array, from_logs_in_full, show, show_alike, show_both
+from bnkit.core.numbers import Array, from_logs_in_full, show, show_alike, show_both, show_total
 from bnkit.engines import inference, prune
 from bnkit.engines.arithmetic import LOGS
 from bnkit.engines.kernels import aligner
@@ -45,7 +45,7 @@ def explain(evidence: Evidence, targets: Scope, first: Scope) -> Steps:
         return Plan(model.graph, tables, targets, pattern, order, traced=True)
 
     chosen = plan(first)
-    exact = chosen.cost < inference.QUICKLY_EXACT and len(chosen.sources) < 200
+    exact = inference.exact_cost(chosen, model) < inference.QUICKLY_EXACT
     done = inference.solve(Programs(chosen, model.variables), softened, exact)
     return Steps(evidence, done, plan(()) if first else chosen)
 
@@ -201,7 +201,7 @@ class Steps(Report):
         plan, answer = self._plan, self.answer
         yield Heading("Normalise")
         total = self._plain(self._total).item()
-        yield Text(f"Divide f{len(self._steps)} by its sum, {show_both(total)}.")
+        yield Text(f"Divide f{len(self._steps)} by its sum, {show_total(total)}.")
         if len(answer) > MOST_ROWS:
             yield from answer.preview()
             return

@@ -24,7 +24,7 @@ from bnkit.core.numbers import (
     is_exact,
     show,
     show_alike,
-    show_both,
+    show_total,
     to_logs,
 )
 from bnkit.engines import inference
@@ -66,9 +66,12 @@ class Worksheet(Report):
             if total := products.sum():
                 return products, total, products / total
         else:
-            logs = np.sum([to_logs(term) for term in terms], axis=0)
+            each = np.array([to_logs(term) for term in terms])
+            # Each term's size is set aside, as in a sum a huge log would swallow the others.
+            sizes = np.maximum(each.max(axis=1, keepdims=True), -1e300)
+            logs, size = (each - sizes).sum(axis=0), float(sizes.sum())
             if (log := float(log_sum(logs))) > -math.inf:
-                return from_logs_in_full(logs), from_log(log), from_logs(logs - log)
+                return from_logs_in_full(logs + size), from_log(log + size), from_logs(logs - log)
         raise ImpossibleEvidenceError("the data is impossible under every hypothesis.")
 
     @property
@@ -110,7 +113,7 @@ class Worksheet(Report):
         return (
             Heading(self.title),
             Table(header, rows),
-            Text(f"P(data) = {show_both(self.prob_data)}"),
+            Text(f"P(data) = {show_total(self.prob_data)}"),
         )
 
 
