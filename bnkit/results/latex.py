@@ -88,4 +88,5 @@ def _tabular(cells: list[list[str]], columns: str) -> str:
 
 
 def document(body: str) -> str:
-    return f"\\documentclass{{article}}\n\\sloppy\\raggedbottom\n\\begin{{document}}\n{body}\\end{{document}}\n"
+    start = r"\documentclass{article}", r"\sloppy\raggedbottom", r"\begin{document}"
+    return "\n".join([*start, body, r"\end{document}", ""])
