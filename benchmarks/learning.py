@@ -54,7 +54,7 @@ def agrum_learner(threads, *source):
 
 
 def agrum_time(work, repeat):
-    return min(best_time(partial(work, threads), repeat) for threads in THREADS)
+    return min(best_time(partial(work, threads=threads), repeat) for threads in THREADS)
 
 
 def fitting(folder):
@@ -82,19 +82,21 @@ def fitting(folder):
     ]
 
 
-def agrum_em(path, bn, iterations, epsilon=1e-12):
-    learner = gum.BNLearner(path, bn, ["?"]).useSmoothingPrior(1).useEM(epsilon, 0.0)
-    learner.EMsetMaxIter(iterations)
-    return learner.learnParameters(bn.dag()), learner.EMnbrIterations()
+def agrum_em(threads, path, net, iterations, from_tables=False):
+    bn = agrum_net(net)
+    learner = agrum_learner(threads, path, bn, ["?"]).useSmoothingPrior(1)
+    learner.useEM(1e-12, 0.0).EMsetMaxIter(iterations)
+    return learner.learnParameters(bn if from_tables else bn.dag())
 
 
 def em(folder):
-    """A whole run divided by its iterations, so reading and planning are included."""
+    """bnkit's whole run, reading and planning included, is divided by its iterations."""
     net = plain("alarm")
-    path, bn, done = write(net, 2000, folder / "em.csv", blank=0.2), agrum_net(net), []
+    path = write(net, 2000, folder / "em.csv", blank=0.2)
     iterations = bnkit.fit(net, path, alpha=1).report.iterations
     ours = best_time(lambda: bnkit.fit(net, path, alpha=1)) / iterations
-    theirs = best_time(lambda: done.append(agrum_em(path, bn, 2)[1]), 1) / done[0]
+    # pyAgrum goes through the data once more than it is asked to.
+    theirs = agrum_time(partial(agrum_em, path=path, net=net, iterations=1), 1) / 2
     work = "an EM iteration, 2,000 rows, 20% blank"
     return [work, ms(ours), ms(theirs), "drops the rows", f"{theirs / ours:.0f}x", "50x"]
 
@@ -107,11 +109,9 @@ def em_agreement(folder):
         path = write(net, size, folder / "em.csv", blank=0.2)
         ours = bnkit.fit(net, path, alpha=1, tol=1e-13, max_iter=5000)
         if name == "asia":
-            theirs, start = agrum_em(path, agrum_net(net), 300)[0], "its own"
+            theirs, start = agrum_em(1, path, net, 300), "its own"
         else:
-            learner = gum.BNLearner(path, agrum_net(net), ["?"]).useSmoothingPrior(1)
-            learner.useEM(1e-12, 0.0).EMsetMaxIter(2)
-            theirs, start = learner.learnParameters(agrum_net(ours)), "bnkit's answer"
+            theirs, start = agrum_em(1, path, ours, 1, from_tables=True), "bnkit's answer"
         difference = gap(ours, agrum_tables(theirs, net))
         assert difference < 1e-3, difference
         rows.append([name, start, f"{difference:.1e}"])

@@ -42,6 +42,8 @@ def test_from_file_to_evaluated_model(voyage, tmp_path):
     assert set(net.report.left_out) == {"PassengerId", "Name"}
     assert result.folds == 5 and result.accuracy > 0.8 > 0.6 > result.baseline_accuracy
     assert result.log_loss < result.baseline_log_loss
+    naive = bnkit.evaluate(bnkit.NaiveBayes(alpha=1), voyage, "Survived")
+    assert "not in the network: PassengerId, Name." in naive.notes[1]
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
     net.save(tmp_path / "net.yaml")
     again = bnkit.load(tmp_path / "net.yaml")
@@ -126,6 +128,7 @@ def test_awkward_rows_are_reported():
         ("order", "Sex", {"folds": 0}, "yet to be learnt"),
         ("order", "Sex", {"max_parent": 1}, "Did you mean 'max_parents'"),
         ("cookie", "Bowl", {"bins": 3}, "bins= goes with a method's name"),
+        ("order", "Sex", {"cuts": [1]}, "cuts maps columns"),
         ("cookie", "Bowl", {}, "no column 'Bowl'"),
         (len, "Sex", {}, "must return a Network"),
     ],

@@ -7,10 +7,11 @@ A `structure` is a Network, a model's name or file, or a list of (parent, child)
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from bnkit.core.errors import BnkitError, check_choice, counted, warn
+from bnkit.core.errors import BnkitError, BnkitWarning, check_choice, counted, warn
 from bnkit.core.model import Model
 from bnkit.data import BINS, Cases, read_cases
 from bnkit.front import datasets
@@ -278,7 +279,9 @@ def _fit_classifier(classifier: Any, cases: Cases, target: str) -> Model:
     name = cases.columns[j := column_of(cases, target)]
     rows = cases.take((cases.column(j).tidy().codes >= 0).nonzero()[0]).frame
     features = list(getattr(classifier, "feature_names_in_", rows.columns.drop(name)))
-    fitted = clone(classifier).fit(rows[features], rows[name])
+    # The evaluation names the columns left out once, where the classifier would in every fold.
+    with warnings.catch_warnings(action="ignore", category=BnkitWarning):
+        fitted = clone(classifier).fit(rows[features], rows[name])
     if not hasattr(fitted, "network_"):
         raise BnkitError(f"a {type(classifier).__name__} is not a classifier of bnkit's.")
     return fitted.network_.model

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,10 +42,11 @@ def ask(cases: Cases, target: Any, model: Model | None, cuts: Any = None) -> Que
     """The classes are the model's, or without one those in the column."""
     if model is None:
         column = only_columns(cases, [column_of(cases, target)])
-        own = {
-            k: v for k, v in (cuts or {}).items() if column_of(cases, k) == column_of(cases, target)
-        }
-        found = discover(column, cuts=own, keep=column.columns)
+        if isinstance(cuts, Mapping):
+            cuts = {
+                k: v for k, v in cuts.items() if column_of(cases, k) == column_of(cases, target)
+            }
+        found = discover(column, cuts=cuts, keep=column.columns)
         variable, truth = found.variables[0], found.codes[0]
     else:
         v = model.labels.find(target)
@@ -92,7 +93,12 @@ def as_it_stands(model: Model, question: Question, note: str) -> Evaluation:
     if unseen:
         warn(f"the network has no such states, and took them as blank: {listing(unseen)}.")
     baseline = np.tile(_shares(truth[known], target), (len(known), 1))
-    return _result(question, predicted, baseline, 0, note, unseen)
+    return _result(question, predicted, baseline, 0, [note, *_unused(cases, [model])], unseen)
+
+
+def _unused(cases: Cases, models: list[Model]) -> list[str]:
+    names = [c for c in cases.columns if all(model.labels.match(c) is None for model in models)]
+    return [f"Columns that are not in the network: {listing(names)}."] if names else []
 
 
 def _deal(truth: Array, folds: int, seed: int) -> Array:
@@ -114,19 +120,27 @@ def cross_validate(
     fold, known = _deal(truth, folds, seed), truth != BLANK
     predicted, baseline = np.zeros((2, len(cases), len(target.states)))
     unseen: list[str] = []
+    models = []
     for k in progress(range(folds), "cross-validating", unit=" folds"):
         test, rest = np.flatnonzero(fold == k), np.flatnonzero(fold != k)
         with at(f"fold {k + 1} of {folds}"):
-            predicted[test] = _predict(train(cases.take(rest)), cases.take(test), target, unseen)
+            models.append(train(cases.take(rest)))
+            predicted[test] = _predict(models[-1], cases.take(test), target, unseen)
         baseline[test] = _shares(truth[rest[known[rest]]], target)
-    return _result(question, predicted[known], baseline[known], folds, note, unseen)
+    notes = [note, *_unused(cases, models)]
+    return _result(question, predicted[known], baseline[known], folds, notes, unseen)
 
 
 def _result(
-    question: Question, predicted: Array, baseline: Array, folds: int, note: str, unseen: list[str]
+    question: Question,
+    predicted: Array,
+    baseline: Array,
+    folds: int,
+    notes: list[str],
+    unseen: list[str],
 ) -> Evaluation:
     cases, target, truth, unlabelled = question
-    notes, known = [note], truth != BLANK
+    known = truth != BLANK
     if unlabelled:
         notes.append(f"Not scored: {counted(unlabelled, 'row')} with no value of {target.name}.")
     if unseen:

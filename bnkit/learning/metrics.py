@@ -14,6 +14,7 @@ from sklearn import calibration, metrics
 from bnkit.core.errors import BnkitError
 from bnkit.core.names import Labels
 from bnkit.core.numbers import Array, show
+from bnkit.learning.options import whole
 from bnkit.results.render import Block, Heading, Report, Table, Text
 
 
@@ -103,7 +104,7 @@ class Evaluation(Report):
 
     def calibration(self, state: Any, bins: int = 10) -> pd.DataFrame:
         """In groups of rows with like predictions, how often the class really was `state`."""
-        i = self.classes.find(state)
+        i, bins = self.classes.find(state), whole("bins", bins, 1)
         observed, predicted = calibration.calibration_curve(
             self.truth == i, self.predicted[:, i].clip(0, 1), n_bins=bins, strategy="quantile"
         )
