@@ -154,8 +154,8 @@ def _markdown(block: Block) -> str:
 
 def _latex(block: Block) -> str:
     if isinstance(block, Table):
-        widths = _padded(block.cells(str, "@"), block.labels)[1]
-        return latex.table(block.cells(latex.escape, r"\textbf{@}"), block.labels, widths) + "\n"
+        cells = block.cells(latex.escape, r"\textbf{@}")
+        return latex.table(block.cells(str, "@"), cells, block.labels) + "\n"
     text = latex.escape(block.text)
     text = rf"\textbf{{{text}}}" if isinstance(block, Heading) else text
     return f"\\noindent {text}\n\n\\nopagebreak[3]"  # words stay with the table that follows
