@@ -89,3 +89,13 @@ def test_check_my_table(tmp_path, text, args, code, said):
     result = run_cli("check", *args, "--table", tmp_path / "mine.csv")
     assert result.exit_code == code, result.output
     assert said in flat(result)
+
+
+def test_a_wide_table_of_floats_is_checked_in_floats():
+    states = [f"s{i}" for i in range(200)]
+    rows = {state: [1 / 200] * 200 for state in states}
+    child = {"states": states, "parents": ["A"], "table": rows}
+    net = bnkit.Network({"A": {"states": states, "table": [1 / 200] * 200}, "B": child})
+    found = net.crosscheck("B")
+    assert found.ok
+    assert found.sides == ("pgmpy", "bnkit")

@@ -27,6 +27,38 @@ dice = BayesTable([6, 8, 12]).update(["1/6", "1/8", "1/12"])
 skewed = BayesTable({"a": "0.2", "b": "0.3", "c": "0.5"}).update(["0.9", "0.35", "0.15"])
 
 
+def binary(parents, *first):
+    rows = zip(itertools.product("TF", repeat=len(parents)), map(F, first))
+    table = {key: [p, 1 - p] for key, p in rows}
+    return {"states": ["T", "F"], "parents": parents, "table": table if parents else table[()]}
+
+
+alarm = bnkit.Network(
+    {
+        "Burglary": binary([], ".001"),
+        "Earthquake": binary([], ".002"),
+        "Alarm": binary(["Burglary", "Earthquake"], ".95", ".94", ".29", ".001"),
+        "JohnCalls": binary(["Alarm"], ".9", ".05"),
+        "MaryCalls": binary(["Alarm"], ".7", ".01"),
+    }
+)
+CALLS = {"JohnCalls": "T", "MaryCalls": "T"}
+burglary = alarm.query("Burglary", CALLS, engine="exact")
+buyer = bnkit.load("buys_computer").query("buys_computer", CUSTOMER)
+THREE_STATES = pd.DataFrame(1 / 3, ["a", "b"], pd.Index(list("xyz"), name="V"))
+FEATURES = pd.DataFrame(
+    {
+        "prior": ["9/14", "5/14"],
+        "age": ["2/9", "3/5"],
+        "income": ["4/9", "2/5"],
+        "student": ["6/9", "1/5"],
+        "credit_rating": ["6/9", "2/5"],
+        "product": [0.028, 0.007],
+    },
+    ["yes", "no"],
+)
+
+
 def course_table(index, prior, likelihood):
     table = pd.DataFrame({"prior": prior, "likelihood": likelihood}, index)
     table["unnorm"] = table["prior"] * table["likelihood"]
@@ -197,7 +229,7 @@ def test_a_cpt():
     rows = {key: list(row) for key, row in jewelry.iterrows() if key[0] == "no"}
     assert names(compare(rows, jewelry), "missing")[0] == "yes [yes, <30, male]"
     assert compare(rows | {("yes", "any", "*"): [0.05, 0.95]}, jewelry).ok
-    assert "too few labels" in flat(compare({"yes": 0.2, "no": 0.01}, gas))
+    assert "too few labels" in flat(compare({"a": 0.2, "b": 0.01}, THREE_STATES))
 
 
 @pytest.mark.parametrize(
@@ -260,7 +292,7 @@ def test_bad_input(tmp_path):
     with pytest.raises(BnkitError, match="Your own numbers come first"):
         compare(cookie, {"first bowl": 0.6})
     with pytest.raises(BnkitError, match="must be a dict, a Series"):
-        compare(0.6, cookie)
+        compare(None, cookie)
     endless = {}
     endless["first bowl"] = endless
     with pytest.raises(BnkitError, match="nested more than"):
@@ -326,6 +358,18 @@ def posterior_of(prior, likelihood):
             dice,
             "rounded too early",
         ),
+        (course_table(BOWLS, [1, 1], [0.75, 0.5]), cookie, "not normalised"),
+        (course_table(list("abc"), [1, 1, 1], [0.9, 0.35, 0.15]), skewed, "prior ignored"),
+        ({"T": 0.001, "F": 0.999}, burglary, "evidence ignored"),
+        ({"T": 0.286, "F": 0.714}, burglary, "rounded too early"),
+        ({"T": 28.4, "F": 71.6}, burglary, "percent sign left out"),
+        ({"likelihood": [75, 50]}, cookie, "percent sign left out"),
+        ({"T": 0.005, "F": 0.995}, burglary, "wrong state"),
+        (FEATURES.assign(income=["3/9", "1/5"]), buyer, "wrong state"),
+        (course_table(BOWLS, [0.5, 0.5], [30, 20]), cookie, "counts for likelihoods"),
+        (FEATURES.assign(age=[2, 3]), buyer, "counts for likelihoods"),
+        (FEATURES.assign(age=["2/14", "3/14"]), buyer, "divided by all cases"),
+        (COOKIE.assign(unnorm=[1.25, 1]), cookie, "added, not multiplied"),
         ({6: 0.4, 8: 0.3, 12: 0.2}, dice, "rounded too far"),
         ({"a": 0.5, "b": 0.2916, "c": 0.2083}, skewed, "digits cut off"),
     ],
@@ -386,6 +430,82 @@ def test_a_naive_bayes_working():
     found = compare({"product": {"yes": "8/189", "no": "6/175"}}, working)
     assert kinds(found) == ["evidence ignored"]
     assert "student" in found.causes[0]
+
+
+@pytest.mark.parametrize("guess", [0.5, "0.500", "1/2", 0.29, 0.41])
+def test_a_guess_is_given_no_cause(guess):
+    other = round(1 - guess, 2) if isinstance(guess, float) else guess
+    assert not compare({"T": guess, "F": other}, burglary).causes
+
+
+def test_an_input_that_was_shown_right_is_not_blamed():
+    posterior = posterior_of([0.2, 0.3, 0.5], [0.9, 0.65, 0.15])
+    manual = {"likelihood": [0.9, 0.35, 0.15], "posterior": list(posterior)}
+    assert not compare(manual, skewed).causes
+
+
+def test_the_wrong_state_is_named():
+    assert "MaryCalls=F was used in place of MaryCalls=T" in flat(compare([0.005, 0.995], burglary))
+
+
+def test_a_column_for_each_finding_only_where_they_are_independent():
+    assert compare(FEATURES, buyer).summary.startswith("OK: 12 cells")
+    calls = {"JohnCalls": [0.9, 0.05], "MaryCalls": [0.7, 0.01]}
+    assert compare(calls, alarm.query("Alarm", CALLS)).ok
+    assert "no column 'JohnCalls'" in flat(compare(calls, burglary))
+
+
+@pytest.mark.parametrize("age", ["P(age<=30|C)", "P(age ≤ 30 | C)", "age=<=30"])
+@pytest.mark.parametrize("whole", ["P(X|C)", "P(age<=30, income, student, credit_rating | C)"])
+def test_one_feature_beside_the_whole_likelihood(age, whole):
+    working = bnkit.NaiveBayes().fit("buys_computer", "buys_computer").explain(CUSTOMER)
+    manual = pd.DataFrame({age: [0.222, 0.6], whole: [0.044, 0.019]}, ["yes", "no"])
+    assert compare(manual, working).ok
+    assert compare(manual, buyer).ok
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B,E,P(A)\nT,T,.95\nT,F,.94\nF,T,.29\nF,F,.001",
+        "E,B,P(A)\nT,T,.95\nF,T,.94\nT,F,.29\nF,F,.001",
+        "B,E,P(A=F)\nT,T,.05\nT,F,.06\nF,T,.71\nF,F,.999",
+        "T,T,.95\nT,F,.94\nF,T,.29\nF,F,.001",
+    ],
+)
+def test_a_cpt_as_on_a_slide(tmp_path, text):
+    (path := tmp_path / "cpt.csv").write_text(text)
+    assert compare(path, alarm.cpt("Alarm")).summary.startswith("OK: 4 cells")
+    path.write_text(text.replace("T,T,.", "T,T,.1"))
+    assert compare(path, alarm.cpt("Alarm")).first_wrong.row == ("T", "T")
+
+
+def test_the_implied_state_is_the_true_one():
+    assert compare({0: 0.9, 1: 0.8}, bnkit.load("chain").cpt("Y")).ok
+    for heading in "P(not Y)", "P(¬Y | X=x)", "P(Y=2)":
+        manual = pd.Series([0.9, 0.8], name=heading)
+        assert compare(manual, bnkit.load("chain").cpt("Y")).having("unknown")
+
+
+@pytest.mark.parametrize("filled", ["prior", "posterior"])
+def test_a_blank_column_is_missing(tmp_path, filled):
+    table = COOKIE.assign(**dict.fromkeys(COOKIE.columns.drop(filled)))
+    table.to_csv(path := tmp_path / "blank.csv")
+    for manual in table, table.T, table.to_dict(), table.to_dict("index"), path:
+        assert compare(manual, cookie).summary == "Not OK: 6 missing, 2 ok."
+    assert compare(COOKIE.assign(comment=None), cookie).ok
+
+
+def test_steps_and_bare_numbers():
+    assert compare({"T": 0.284, "F": 0.716}, alarm.explain("Burglary", CALLS)).ok
+    for engine in "exact", "compiled":
+        both_call = alarm.probability(CALLS, engine=engine)
+        assert compare(0.0021, both_call).ok
+        assert compare("0.21%", both_call).ok
+        assert compare(0.0023, both_call).first_wrong.typed == "0.0023"
+        assert kinds(compare(0.9979, both_call)) == ["complement taken"]
+    with pytest.raises(BnkitError, match=r"name the state .* as in \{'T': 0.284\}"):
+        compare(0.284, burglary)
 
 
 def test_a_long_comparison_shows_only_what_differs():

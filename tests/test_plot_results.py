@@ -144,3 +144,13 @@ def test_plots_go_into_the_users_axes():
 def test_a_result_with_no_plot_says_so():
     with pytest.raises(bnkit.BnkitError, match="no plot of this Document"):
         bnkit.load("fraud").describe().plot()
+
+
+def test_a_fraction_is_a_label_only_if_it_is_short():
+    table = bnkit.load("fraud").bayes_table("Fraud", {"Jewelry": "yes", "Gas": "yes"})
+    for result in table, bnkit.compare({"yes": 0.5, "no": 0.5}, table), bnkit.compare(table, table):
+        labels = " ".join(texts(result.plot()))
+        assert "0.0129" in labels
+        assert "15499847" not in labels
+    assert "4/9" in texts(dice().plot())
+    assert "correct: 1/3" in " ".join(texts(bnkit.compare(0.5, Fraction(1, 3)).plot()))

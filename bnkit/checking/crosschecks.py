@@ -21,7 +21,7 @@ EXACT_COST = 2_000_000  # multiplications that fractions get through in some sec
 def distribution(evidence: Evidence, targets: Scope) -> Distribution:
     """The posterior in fractions, or in floats where fractions would take minutes."""
     array, program = inference.posterior(evidence, targets)
-    if exact := program.cost <= EXACT_COST:
+    if exact := inference.exact_cost(program.plan, evidence.model) <= EXACT_COST:
         array, _ = inference.posterior(evidence, targets, exact=True)
     axes = tuple(evidence.model.variables[v].labels for v in targets)
     return Distribution(axes, array, "exact" if exact else "compiled", evidence, targets)

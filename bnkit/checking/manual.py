@@ -33,6 +33,8 @@ class Field(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """The value of a cell that was left blank is None."""
+
     labels: dict[Field, str]
     value: Any
     place: str = ""
@@ -56,6 +58,8 @@ def reader(manual: Any) -> Reader:
 
     The reader gives the entries, and the headings of any columns of remarks.
     """
+    if _is_number(manual):
+        return lambda words: ([_lone_number(manual, words)], [])
     if isinstance(manual, str | os.PathLike):
         from bnkit import data
 
@@ -72,6 +76,16 @@ def reader(manual: Any) -> Reader:
         return lambda words: _grid_entries(_frame_grid(manual, words), words)
     table, labels, names = _as_mapping(manual)
     return lambda words: (list(_nested(table, labels, names, words)), [])
+
+
+def _lone_number(number: Any, words: Vocabulary) -> Entry:
+    if words.sheet.values.size == 1 and not words.last:
+        return Entry({}, number)
+    states = tuple(axis.labels[0] for axis in words.sheet.rows or words.axes)
+    example = f"{{{states if len(states) > 1 else states[0]!r}: {number}}}"
+    raise BnkitError(
+        f"name the state that {number} is for, as in {example}, and give the other states too."
+    )
 
 
 def _is_blank(value: Any) -> bool:
@@ -121,7 +135,8 @@ def _as_mapping(manual: Any) -> tuple[Any, dict[Field, str], Sequence[str]]:
     if isinstance(manual, Mapping) or _is_list(manual):
         return manual, {}, ()
     raise BnkitError(
-        f"your table must be a dict, a Series, a DataFrame or a file, and {quoted(manual)} is none."
+        "your table must be a dict, a Series, a DataFrame, a file or a number, "
+        f"and {quoted(manual)} is none."
     )
 
 
@@ -141,8 +156,8 @@ def _nested(
         for i, inner in enumerate(table):
             own = {Field((depth,), length=len(table)): str(i)}
             yield from _nested(inner, labels | own, (), words, depth + 1)
-    elif not _is_blank(table):
-        yield Entry(labels, table)
+    else:
+        yield Entry(labels, None if _is_blank(table) else table)
 
 
 def _frame_grid(frame: Any, words: Vocabulary) -> Grid:
@@ -245,16 +260,17 @@ def _grid_entries(grid: Grid, words: Vocabulary) -> tuple[list[Entry], list[str]
     remarks = remarks if len(remarks) < len(labelling) else []
     fields = {j: Field((0, j), grid.headings[j][0]) for j in labelling if j not in remarks}
     above = {j: _labels_above(grid, j, valued) for j in valued}
-    entries = []
+    blank = [j for j in range(len(grid.headings)) if j not in columns]
+    entries = [Entry(_headings_of(grid, j), None) for j in blank]
     before: dict[Field, str] = {}
     for i, row in enumerate(grid.rows):
+        own = {f: "" if _is_blank(row[j]) else text_of(row[j]).strip() for j, f in fields.items()}
         if filled := [j for j in valued if not _is_blank(row[j])]:
-            own = {
-                f: "" if _is_blank(row[j]) else text_of(row[j]).strip() for j, f in fields.items()
-            }
             before = _filled_in(own, before)
             place = grid.places[i] if grid.places else ""
             entries += [Entry(before | above[j], row[j], place) for j in filled]
+        else:
+            entries.append(Entry(own, None))
     return entries, [grid.headings[j][0] for j in remarks]
 
 
@@ -266,6 +282,10 @@ def _is_remarks(grid: Grid, j: int, words: Vocabulary) -> bool:
 def _labels_above(grid: Grid, j: int, valued: list[int]) -> dict[Field, str]:
     if len(valued) > 1 and not any(any(grid.headings[k]) for k in valued):
         return {Field((1,), length=len(valued)): str(valued.index(j))}
+    return _headings_of(grid, j)
+
+
+def _headings_of(grid: Grid, j: int) -> dict[Field, str]:
     levels = enumerate(zip(grid.levels, grid.headings[j]))
     return {Field((1, i), name, is_heading=True): text for i, (name, text) in levels}
 

@@ -24,6 +24,7 @@ class Reading(NamedTuple):
     wrong: set[Key]
     missing: list[Key]
     remarks: list[str]
+    has_blanks: bool
 
     @property
     def faults(self) -> tuple[int, int]:
@@ -34,18 +35,20 @@ def compare(manual: Any, reference: Any) -> Comparison:
     """Check a table worked by hand, cell by cell, and name the likely cause of its first error.
 
     `manual` is a dict, a Series, a DataFrame, or the path of a CSV or xlsx file. `reference` is a
-    query's result, a Bayes table, a naive Bayes working, or a table such as `net.cpt(...)`.
+    query's result, a Bayes table, a naive Bayes working, the steps of `net.explain(...)`, or a
+    table such as `net.cpt(...)`. One number may also be held against another.
     """
     read = forms.reader(manual)
     readings = []
     for sheet in sheets(reference):
         readings.append(reading := _read(read, sheet))
-        if reading.faults == (0, 0):
+        # A blank column may be one that only a later sheet has.
+        if reading.faults == (0, 0) and not reading.has_blanks:
             break
     fewest = min(reading.faults for reading in readings)
     best = [reading for reading in readings if reading.faults == fewest]
     # A Bayes table has more places to look for a mistake in than its posterior alone.
-    best.sort(key=lambda reading: reading.sheet.kind != "bayes")
+    best.sort(key=lambda reading: (reading.sheet.kind != "bayes", -len(reading.cells.blank)))
     first = _marked(best[0])
     others = (_marked(reading) for reading in best[1:] if not first.causes)
     return next((other for other in others if other.causes), first)
@@ -57,11 +60,12 @@ def _read(read: forms.Reader, sheet: Sheet) -> Reading:
     cells = match(entries, words)
     known = cells.known.items()
     wrong = {key for key, typed in known if not typed.agrees(value_at(sheet.values, key))}
-    return Reading(sheet, cells, wrong, missing(cells.known, words), remarks)
+    has_blanks = any(entry.value is None for entry in entries)
+    return Reading(sheet, cells, wrong, missing(cells, words), remarks, has_blanks)
 
 
 def _marked(reading: Reading) -> Comparison:
-    sheet, (known, unknown), wrong, absent, remarks = reading
+    sheet, (known, unknown, _), wrong, absent, remarks, _ = reading
     statuses = dict.fromkeys(known, "ok") | dict.fromkeys(absent, "missing")
     causes = []
     if wrong:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
@@ -16,20 +15,23 @@ from bnkit.core.errors import BnkitError, at, listing, quoted
 from bnkit.results.comparison import Cell
 
 _STEPS = ("likelihood", "unnormalized")
+_NAMES_A_STATE = re.compile(r"(?i)[^|]*(?:[=~¬!]|\bnot\b|\(-)")
 _SEPARATOR = re.compile(r"\s*[,;&∧]\s*")
 
 
 class Matched(NamedTuple):
     known: dict[Key, Typed]
     unknown: list[Cell]
+    blank: set[int]  # the columns that blank cells stand in
 
 
 def match(entries: list[Entry], words: Vocabulary) -> Matched:
-    entries = _split_compounds(entries, words)
+    blanks = _tokens([entry for entry in entries if entry.value is None])
+    entries = _split_compounds([entry for entry in entries if entry.value is not None], words)
     fields = _tokens(entries)
     axes = _assign(fields, words)
     idle = {f for f, tokens in fields.items() if f not in axes and _is_caption(f, tokens, words)}
-    found = Matched({}, [])
+    found = Matched({}, [], _columns_named(blanks, axes, words))
     for entry in entries:
         with at(entry.place), at(listing(filter(None, entry.labels.values()))):
             typed = Typed.read(entry.value, entry.place)
@@ -43,6 +45,18 @@ def match(entries: list[Entry], words: Vocabulary) -> Matched:
         else:
             found.known.update(dict.fromkeys(keys, typed))
     return found
+
+
+def _columns_named(
+    fields: dict[Field, set[str]], axes: dict[Field, int], words: Vocabulary
+) -> set[int]:
+    found: set[int] = set()
+    for field, tokens in fields.items():
+        if field.length:
+            found.update(map(int, tokens) if axes.get(field) == words.last else ())
+        elif axes.get(field, words.last) == words.last:
+            found.update(i for text in tokens for i in words.positions(words.last, text))
+    return found - {TOTAL}
 
 
 def _is_repeat(key: Key, typed: Typed, known: dict[Key, Typed]) -> bool:
@@ -148,6 +162,8 @@ def _is_caption(field: Field, tokens: set[str], words: Vocabulary) -> bool:
     if not field.is_heading or len(tokens) > 1:
         return False
     text = next(iter(tokens))
+    if words.sheet.columns.kind == "state":  # P(not A) must not pass for P(A)
+        return not _NAMES_A_STATE.match(text)
     is_step = quantity(text) == "prior" or (words.formula(text) or quantity(text)) in _STEPS
     return words.sheet.kind == "table" or not is_step
 
@@ -196,10 +212,10 @@ def _unknown(
     return Cell(row, column, typed.number, None, "unknown", typed.text, typed.place, note)
 
 
-def missing(known: Iterable[Key], words: Vocabulary) -> list[Key]:
-    """A column may be left out, but a column that is there needs all its rows."""
-    known, sheet = set(known), words.sheet
-    columns = {key[-1] for key in known if TOTAL not in key} or (
+def missing(cells: Matched, words: Vocabulary) -> list[Key]:
+    """A column may be left out, but a column that is there, even blank, needs all its rows."""
+    known, sheet = cells.known, words.sheet
+    columns = {key[-1] for key in known if TOTAL not in key} | cells.blank or (
         set(range(len(sheet.columns))) if sheet.unnamed is None else {sheet.unnamed}
     )
     every = product(*(range(len(axis)) for axis in sheet.rows), sorted(columns))

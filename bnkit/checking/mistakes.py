@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, combinations
+from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bnkit.checking.agreement import Typed, cut_off, rounded
+from bnkit.checking.agreement import CLOSE, Typed, cut_off, rounded
 from bnkit.checking.carrying import follow
 from bnkit.checking.sheet import (
+    MOST_FINDINGS,
     POSTERIOR,
     PRIOR,
     TOTAL,
@@ -21,15 +23,18 @@ from bnkit.checking.sheet import (
     Sheet,
     behind,
     exactly,
+    likelihood_of,
     normalised,
     value_at,
     worked,
 )
-from bnkit.core.errors import TooLargeError, listing
+from bnkit.core.errors import ImpossibleEvidenceError, TooLargeError, listing
+from bnkit.core.evidence import Evidence
 from bnkit.core.numbers import Array, show
 from bnkit.engines import inference
 
 FEW = 12  # rows, factors or findings, up to which each is tried as the place of a slip
+TELLING_PLACES = 3  # with fewer, one of the many unseen slips fits by chance
 SWAPPED = "rows swapped"
 EARLY = "rounded too early"
 
@@ -53,27 +58,57 @@ class Attempt(NamedTuple):
         keys = chain(self.wrong, self.column)  # the wrong cells rule most mistakes out at once
         return all(self.known[key].agrees(value_at(values, key)) for key in keys)
 
+    def points_to(self, values: Array) -> bool:
+        """Whether the numbers are more than a guess that `values` happens to round to."""
+        if len(self.column) > 1 and len({self.known[key].number for key in self.column}) == 1:
+            return False
+        pairs = [(self.known[key], value_at(values, key)) for key in self.wrong]
+        return (
+            len(pairs) > 2
+            or any((typed.places or 0) >= TELLING_PLACES for typed, _ in pairs)
+            or all(abs(typed.number - x) <= CLOSE * abs(x) for typed, x in pairs)
+        )
+
 
 def causes(sheet: Sheet, attempt: Attempt) -> list[Mistake]:
-    """Each kind of mistake that reproduces the attempt. Rounding is blamed only if none does."""
-    found: dict[str, Mistake] = {}
-    for mistake in _structural(sheet, attempt):
-        if mistake.name not in found and attempt.is_reproduced_by(mistake.values):
-            found[mistake.name] = mistake
-    lesser = chain(_last_digits(sheet, attempt), _early(sheet, attempt), _scaled(sheet, attempt))
-    reproducing = (mistake for mistake in lesser if attempt.is_reproduced_by(mistake.values))
-    return list(found.values()) or [m for m in [next(reproducing, None)] if m]
+    """Each kind of mistake that reproduces the attempt, from the simplest group that has one."""
+    for group in _groups(sheet, attempt):
+        found: dict[str, Mistake] = {}
+        for mistake in group:
+            if mistake.name not in found and attempt.is_reproduced_by(mistake.values):
+                found[mistake.name] = mistake
+        if found:
+            return list(found.values())
+    return []
 
 
-def _structural(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
-    if sheet.kind == "bayes":
-        yield from _in_the_method(sheet)
-    yield from _evidence_ignored(sheet)
-    yield from _in_the_cells(sheet, attempt)
-    if sheet.kind == "bayes":
-        yield from _in_the_inputs(sheet)
-    else:
-        yield from _in_the_layout(sheet)
+def _groups(sheet: Sheet, attempt: Attempt) -> Iterator[Iterable[Mistake]]:
+    is_bayes, column = sheet.kind == "bayes", attempt.wrong[0][-1]
+    if is_bayes and column == PRIOR:  # equal counts are no sign that the prior was ignored
+        yield _scaled(sheet, attempt)
+    yield chain(
+        _in_the_method(sheet) if is_bayes else (),
+        _in_the_evidence(sheet),
+        _in_the_cells(sheet, attempt),
+        () if is_bayes else _in_the_layout(sheet),
+    )
+    if is_bayes:
+        # A slip in an input must also fit the learner's earlier cells, which are right.
+        earlier = attempt._replace(wrong=[], column=[k for k in attempt.known if k[-1] < column])
+        is_input = column <= len(sheet.factors)
+        yield (
+            slip
+            for slip in _in_the_inputs(sheet)
+            if (is_input or attempt.points_to(slip.values))
+            and earlier.is_reproduced_by(slip.values)
+        )
+    yield from ([mistake] for mistake in _written_badly(sheet, attempt))
+    if is_bayes:
+        how = "the rounded numbers of the earlier cells were used. Round only at the end."
+        yield [Mistake(EARLY, how, follow(sheet, attempt.known, as_typed=True))]
+        yield (mistake for mistake in _early(sheet) if attempt.points_to(mistake.values))
+        yield _counts(sheet, attempt)
+    yield _scaled(sheet, attempt)
 
 
 def _changed(values: Array, where: Any, numbers: Any) -> Array:
@@ -108,7 +143,7 @@ def _in_the_method(sheet: Sheet) -> Iterator[Mistake]:
     )
     how = "the data were not used, so the posterior is still the prior."
     yield Mistake("evidence ignored", how, worked(prior, [x * 0 + 1 for x in factors]))
-    for j, name in enumerate(sheet.factors if 1 < len(factors) <= 5 * FEW else (), 1):
+    for j, name in enumerate(sheet.factors if 1 < len(factors) <= MOST_FINDINGS else (), 1):
         yield Mistake(
             "evidence ignored", f"{name} was left out.", _reworked(sheet, j, prior * 0 + 1)
         )
@@ -118,23 +153,40 @@ def _in_the_method(sheet: Sheet) -> Iterator[Mistake]:
             yield Mistake("evidence ignored", f"{name} was left out of the prior.", before)
 
 
-def _evidence_ignored(sheet: Sheet) -> Iterator[Mistake]:
+def _in_the_evidence(sheet: Sheet) -> Iterator[Mistake]:
     evidence = sheet.evidence
     if evidence is None or not evidence.observed:
         return
     observed = evidence.observed
-    for left_out in [[v] for v in observed[: 5 * FEW]] + [observed] * (len(observed) > 1):
-        rest = evidence.without(*left_out)
-        try:
-            values = exactly(inference.posterior(rest, sheet.targets)[0])[..., None]
-            if sheet.kind == "bayes":
-                background = tuple(v for v in sheet.background if v not in left_out)
-                values = behind(replace(sheet, evidence=rest, values=values), background).values
-        except TooLargeError:  # with fewer findings, less is cut away
-            continue
-        if values.shape == sheet.values.shape:
-            how = f"{listing(map(evidence.finding, left_out))} was left out."
+    groups = [[v] for v in observed[:MOST_FINDINGS]] + [observed] * (len(observed) > 1)
+    for left_out in groups if len(sheet.factors) < 2 else ():  # else it is a factor left out
+        how = f"{listing(map(evidence.finding, left_out))} was left out."
+        for values in _given(sheet, evidence.without(*left_out), left_out[0]):
             yield Mistake("evidence ignored", how, values)
+    sizes = evidence.model.graph.sizes
+    others = ((v, s) for v, seen in evidence.hard.items() for s in range(sizes[v]) if s != seen)
+    for v, state in islice(others, MOST_FINDINGS):
+        other = replace(evidence, hard=evidence.hard | {v: state})
+        how = f"{other.finding(v)} was used in place of {evidence.finding(v)}."
+        for values in _given(sheet, other, v):
+            yield Mistake("wrong state", how, values)
+
+
+def _given(sheet: Sheet, evidence: Evidence, v: int) -> Iterator[Array]:
+    """The sheet under evidence that differs on `v`, if it can be worked out."""
+    assert sheet.evidence is not None
+    # With fewer findings less is cut away, and another state may be impossible.
+    with suppress(TooLargeError, ImpossibleEvidenceError):
+        if len(sheet.factors) > 1:
+            if (name := sheet.evidence.finding(v)) in sheet.factors:
+                column = exactly(likelihood_of(sheet, evidence, v))
+                yield _reworked(sheet, sheet.columns.index[name], column)
+            return
+        values = exactly(inference.posterior(evidence, sheet.targets)[0])[..., None]
+        if sheet.kind == "bayes":
+            background = tuple(u for u in sheet.background if u in evidence.observed)
+            values = behind(replace(sheet, evidence=evidence, values=values), background).values
+        yield values
 
 
 def _in_the_cells(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
@@ -180,6 +232,12 @@ def _in_the_inputs(sheet: Sheet) -> Iterator[Mistake]:
         how = "the prior and the likelihood stand in each other's column."
         yield Mistake("columns swapped", how, worked(inputs[1], inputs[:1]))
     yield from _row_for_column(sheet)
+    prior, *factors = inputs
+    how = "P(data and hypothesis) was used for P(data | hypothesis). Divide within each hypothesis."
+    yield Mistake("divided by all cases", how, worked(prior, [prior * x for x in factors]))
+    sums = prior + sheet.values[:, UNNORMALIZED - 1]
+    added = _changed(sheet.values, np.s_[:, UNNORMALIZED:], np.c_[sums, normalised(sums)])
+    yield Mistake("added, not multiplied", "the prior was added to the likelihood.", added)
 
 
 def _row_for_column(sheet: Sheet) -> Iterator[Mistake]:
@@ -209,7 +267,7 @@ def _in_the_layout(sheet: Sheet) -> Iterator[Mistake]:
         yield Mistake("not normalised", "they were not divided by P(data).", values * total)
 
 
-def _last_digits(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
+def _written_badly(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
     """The right number, written down badly."""
     wrong = {key: attempt.known[key].places for key in attempt.wrong if TOTAL not in key}
     for name, how, shorten in (
@@ -222,13 +280,14 @@ def _last_digits(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
                 # 0 may be 0.00 in a file that has lost its zeros, and 0.1 may be 0.10.
                 values[key] = shorten(values[key], max(places, 2 if shorten is cut_off else 1))
         yield Mistake(name, how, values)
+    values = sheet.values.copy()
+    for key, places in wrong.items():
+        values[key] = 100 * values[key] if places is None else rounded(100 * values[key], places)
+    yield Mistake("percent sign left out", "write 60% or 0.6, not 60.", values)
 
 
-def _early(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
-    if sheet.kind != "bayes":
-        return
-    how = "the rounded numbers of the earlier cells were used. Round only at the end."
-    yield Mistake(EARLY, how, follow(sheet, attempt.known, as_typed=True))
+def _early(sheet: Sheet) -> Iterator[Mistake]:
+    """Rounding in cells that the learner did not show."""
     shorten = np.vectorize(rounded, [object])
     products, answer = sheet.values[:, UNNORMALIZED], np.s_[:, POSTERIOR]
     total = products.sum()
@@ -249,8 +308,21 @@ def _early(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
         yield Mistake(EARLY, how, worked(prior, factors))
 
 
+def _counts(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
+    """Whole numbers for a likelihood: from groups of one size, or of the prior's sizes."""
+    j, typed = attempt.wrong[0][-1], [attempt.known[key].number for key in attempt.column]
+    if not 0 < j <= len(sheet.factors) or max(typed) <= 1 or any(x % 1 for x in typed):
+        return
+    how = "divide each count by the number of cases under its hypothesis."
+    rows = [key[0] for key in attempt.column]
+    for shares in sheet.values[:, j], sheet.values[:, j] * sheet.values[:, PRIOR]:
+        if np.count_nonzero(shares[rows]) > 1:
+            counts = shares * sum(typed) / shares[rows].sum()
+            yield Mistake("counts for likelihoods", how, _reworked(sheet, j, counts))
+
+
 def _scaled(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
-    """Numbers in the right proportions, such as counts or percentages without their sign."""
+    """Numbers in the right proportions, such as counts."""
     cells = [key for key in attempt.column if TOTAL not in key]
     groups: dict[Key, list[Key]] = {}
     for key in cells:
@@ -263,6 +335,5 @@ def _scaled(sheet: Sheet, attempt: Attempt) -> Iterator[Mistake]:
             values[tuple(np.transpose(keys))] = [x * scale for x in right]
     # A sum near 1 fits any slip in a last digit, and so says nothing.
     if scales and min(scales) > 0 and any(not 0.95 <= scale <= 1.05 for scale in scales):
-        hint = " Write a percentage with its sign, as in 60%." if scales == {100} else ""
-        how = f"the proportions are right, but they do not sum to 1.{hint}"
+        how = "the proportions are right, but they do not sum to 1."
         yield Mistake("not normalised", how, values)

@@ -5,13 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from bnkit.checking.agreement import CLOSE
 from bnkit.core import limits
-from bnkit.core.errors import BnkitError, at
+from bnkit.core.errors import BnkitError, TooLargeError, at
 from bnkit.core.evidence import Evidence
 from bnkit.core.names import Labels, text_of
 from bnkit.core.numbers import Array, parse
@@ -25,6 +28,9 @@ TOTAL = -1
 
 PRIOR, UNNORMALIZED, POSTERIOR = 0, -2, -1  # columns of a Bayes table
 BYTES_PER_CELL = 1_000
+MOST_FINDINGS = 60  # that are each given a column, or each tried as the place of a slip
+_PROBABILITY = Labels("the table", ["probability"], "column")
+_TRUE = ("t", "true", "y", "yes", "1", "+")
 
 
 def exactly(values: Any) -> Array:
@@ -93,20 +99,26 @@ def worked(prior: Array, factors: list[Array]) -> Array:
 def sheets(reference: Any) -> Iterator[Sheet]:
     """The ways to read `reference`, the plainest first."""
     if isinstance(reference, Report):
-        reference = getattr(reference, "worksheet", reference)
+        reference = getattr(reference, "worksheet", getattr(reference, "answer", reference))
     if isinstance(reference, Distribution):
         yield from _distribution_sheets(reference)
     elif isinstance(reference, Worksheet):
         yield (sheet := bayes_sheet(reference))
         if sheet.factors != ("likelihood",):  # the lecture's naive Bayes stops at the products
             yield replace(sheet, unnamed=len(sheet.columns) + UNNORMALIZED)
+    elif isinstance(reference, Real | Decimal):
+        with at("the reference"):
+            is_tiny = isinstance(reference, Decimal) and reference.is_finite()
+            values = exactly([reference if is_tiny else parse(reference)])
+        exact = isinstance(reference, Fraction | int)
+        yield Sheet("table", "One probability", (), _PROBABILITY, values, exact, unnamed=0)
     elif hasattr(reference, "to_numpy"):
         with at("the reference"):
             yield _table_sheet(reference)
     else:
         raise BnkitError(
-            "the reference must be the result of a query, a Bayes table, a naive Bayes working or "
-            f"a table such as net.cpt(...), not a {type(reference).__name__}. "
+            "the reference must be the result of a query, a Bayes table, a naive Bayes working, "
+            f"a number or a table such as net.cpt(...), not a {type(reference).__name__}. "
             "Your own numbers come first: compare(manual, reference)."
         )
 
@@ -118,7 +130,7 @@ def _distribution_sheets(p: Distribution) -> Iterator[Sheet]:
         "distribution",
         p.title,
         p.axes,
-        Labels("the table", ["probability"], "column"),
+        _PROBABILITY,
         exactly(p.array)[..., None],
         p.array.dtype == object,
         unnamed=0,
@@ -138,7 +150,38 @@ def _distribution_sheets(p: Distribution) -> Iterator[Sheet]:
     causes = tuple(v for v in evidence.observed if v not in effects)
     for background in dict.fromkeys([(), causes]):
         if len(background) < len(evidence.observed):
-            yield behind(plain, background)
+            yield (sheet := behind(plain, background))
+            yield from _by_finding(sheet)
+
+
+def _by_finding(sheet: Sheet) -> Iterator[Sheet]:
+    """The same table with a column for each finding, if their product is the likelihood."""
+    evidence = sheet.evidence
+    assert evidence is not None
+    data = evidence.without(*sheet.background).observed
+    if not 1 < len(data) <= MOST_FINDINGS:
+        return
+    try:
+        factors = {evidence.finding(v): likelihood_of(sheet, evidence, v) for v in data}
+    except TooLargeError:  # with fewer findings, less is cut away
+        return
+    apart = bayes_sheet(Worksheet(sheet.title, sheet.rows[0], sheet.values[:, PRIOR], factors))
+    whole = sheet.values[:, 1]
+    if (abs(apart.values[:, UNNORMALIZED - 1] - whole) <= CLOSE * whole).all():
+        values = np.column_stack([apart.values[:, : UNNORMALIZED - 1], sheet.values[:, 1:]])
+        yield replace(
+            sheet,
+            columns=apart.columns,
+            values=values,
+            factors=apart.factors,
+            unnamed=apart.unnamed,
+        )
+
+
+def likelihood_of(sheet: Sheet, evidence: Evidence, v: int) -> Array:
+    """P(the finding on `v` | each hypothesis of `sheet`, and its background)."""
+    alone = evidence.only([v, *sheet.background])
+    return bayes_worksheet(alone, sheet.targets[0], sheet.background).factors["likelihood"]
 
 
 def behind(posterior: Sheet, background: tuple[int, ...]) -> Sheet:
@@ -195,11 +238,16 @@ def _table_sheet(table: Any) -> Sheet:
     )
     exact = float not in map(type, numbers)
     if table.ndim == 1:
-        columns = Labels("the table", ["probability"], "column")
-        return Sheet(
-            "distribution", str(table.name or "table"), rows, columns, values, exact, (), 0
-        )
+        title = str(table.name or "table")
+        return Sheet("distribution", title, rows, _PROBABILITY, values, exact, unnamed=0)
     child, given = frame.columns.name, ", ".join(row.owner for row in rows)
     title = "table" if child is None else f"P({child} | {given})" if rows else f"P({child})"
     columns = Labels(text_of(child or "the table"), frame.columns, "state" if child else "column")
-    return Sheet("table", title, rows, columns, values, exact, (), 0 if len(columns) == 1 else None)
+    return Sheet("table", title, rows, columns, values, exact, unnamed=_implied(columns))
+
+
+def _implied(columns: Labels) -> int | None:
+    """The column that "P(Alarm)" means: of two states the true one, or else the first."""
+    if len(columns) > (2 if columns.kind == "state" else 1):
+        return None
+    return next((i for i, text in enumerate(columns.texts) if text.casefold() in _TRUE), 0)

@@ -48,10 +48,23 @@ class Vocabulary:
 
     def _axis_names(self) -> dict[str, int]:
         generic = dict.fromkeys(_HYPOTHESIS, 0) if self.last == 1 else {}
-        generic = {} if self.sheet.kind == "table" else generic | {"quantity": self.last}
+        generic |= {"quantity": self.last}
+        generic = self._initials() if self.sheet.kind == "table" else generic
         named = {**self.sheet.aliases, **{axis.owner: i for i, axis in enumerate(self.axes)}}
         taken = {name.casefold() for name in named}
         return {name: i for name, i in generic.items() if name not in taken} | named
+
+    def _initials(self) -> dict[str, int]:
+        """B for Burglary, as on a slide, where that letter can mean nothing else."""
+        letters = [axis.owner[:1].casefold() for axis in self.axes]
+        return {
+            letter: i
+            for i, letter in enumerate(letters)
+            if self.sheet.columns.kind == "state"
+            and letter != "p"
+            and letters.count(letter) == 1
+            and all(axis.match(letter) is None for axis in self.axes)
+        }
 
     def axis(self, name: str) -> int | None:
         return self._owners.match(name)
@@ -135,7 +148,16 @@ class Vocabulary:
 
     def _factor(self, text: str) -> str | None:
         """The one factor that is about the same feature as `text`."""
-        return self._features.get(_feature(text))
+        event = _PROBABILITY.fullmatch(text)
+        about = event[1] if event else text
+        first, *others = map(self._named_factor, [about, *about.split(",")[1:]])
+        return None if any(others) else first
+
+    def _named_factor(self, text: str) -> str | None:
+        """The factor that "age", "age=<=30" or "age<=30" names."""
+        feature = _feature(text)
+        bare = re.split("[<>≤≥]", feature)[0].strip()
+        return self._features.get(feature, self._features.get(bare))
 
     @cached_property
     def _features(self) -> dict[str, str]:
@@ -161,6 +183,5 @@ class Vocabulary:
 
 
 def _feature(text: str) -> str:
-    """ "age", from "P(age=<=30 | class)"."""
-    event = _PROBABILITY.fullmatch(text)
-    return (event[1] if event else text).partition("=")[0].strip().casefold()
+    """ "age", from "age=<=30" or another way to write a finding."""
+    return re.split(r"=|~\{| in \{", text)[0].strip().casefold()

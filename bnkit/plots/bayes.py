@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from bnkit.core.errors import BnkitError, check_choice, quoted
 from bnkit.core.names import Labels
-from bnkit.core.numbers import Array, from_log, show, show_alike, to_floats, to_logs
+from bnkit.core.numbers import Array, from_log, show, to_floats, to_logs
 from bnkit.plots import charts
 from bnkit.plots.cards import likeliest
 from bnkit.plots.charts import Series
@@ -80,7 +80,7 @@ def _update_bars(sheet: Worksheet, labels: Labels, ax: Axes | None) -> Axes:
 
     def series(name: str, colour: str) -> Series:
         column = sheet.columns[name]
-        texts = show_alike(column[kept].tolist())
+        texts = charts.number_labels(column[kept].tolist())
         return Series(name, colour, np.exp(to_logs(column[kept])), texts)
 
     drawn = [series("prior", GREY)]
@@ -91,7 +91,7 @@ def _update_bars(sheet: Worksheet, labels: Labels, ax: Axes | None) -> Axes:
         scaled = not np.log(0.02) < logs.max() <= 1e-12
         lengths = np.exp(logs - scaled * logs.max())
         name = "likelihood (rescaled)" if scaled else "likelihood"
-        drawn += [Series(name, ORANGE, lengths, show_alike(values))]
+        drawn += [Series(name, ORANGE, lengths, charts.number_labels(values))]
         drawn += [series("posterior", BLUE)]
     ax = charts.bar_chart(ax, [labels.texts[h] for h in kept], drawn)
     ax.set_xlabel("probability" + _among(len(kept), len(labels)))

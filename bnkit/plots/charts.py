@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -13,11 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from bnkit.core.names import Labels
-from bnkit.core.numbers import Array
+from bnkit.core.numbers import Array, show, show_alike
 from bnkit.plots.canvas import fitted, text_width
 from bnkit.plots.style import FAINT, INK, legend, new_axes, safe, wrapped
 
 MOST_ROWS = 30
+LONGEST_NUMBER = 9  # characters, as in 1000/1243
 LEGEND = 1.5  # inches
 FEW = 12  # more numbers than this are drawn as a curve
 WIDTH = 5.4  # inches, before labels and a legend are added
@@ -30,6 +32,15 @@ class Series(NamedTuple):
     colour: str
     lengths: Array
     texts: Sequence[str]
+
+
+def number_labels(values: Iterable[Any]) -> list[str]:
+    """Exact numbers where all of them are short, and rounded decimals otherwise."""
+    items = list(values)
+    texts = show_alike(items)
+    if all(len(text) <= LONGEST_NUMBER for text in texts):
+        return texts
+    return [show(x) if isinstance(x, Fraction) else text for x, text in zip(items, texts)]
 
 
 def positions(labels: Labels) -> Array | None:

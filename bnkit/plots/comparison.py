@@ -5,9 +5,10 @@ from __future__ import annotations
 from matplotlib.axes import Axes
 
 from bnkit.core.errors import BnkitError, counted
-from bnkit.core.numbers import show, show_short
+from bnkit.core.numbers import show
 from bnkit.plots import style
 from bnkit.plots.cards import MOST_COLUMNS, MOST_ROWS, Grid
+from bnkit.plots.charts import LONGEST_NUMBER, number_labels
 from bnkit.plots.sheet import Entry, Note, Swatch, open_sheet
 from bnkit.plots.style import wrapped
 from bnkit.results.comparison import Cell, Comparison
@@ -58,12 +59,12 @@ def _worth_showing(comparison: Comparison) -> list[Cell]:
 
 def _text(cell: Cell, side: str) -> str:
     typed = wrapped(cell.typed, 22, 1)
-    if cell.status != "wrong" and len(typed) > 10 and "/" not in typed and cell.manual:
-        typed = show(cell.manual)  # a computed float, whose last digits are of no interest
+    if len(typed) > LONGEST_NUMBER and cell.manual and (cell.status != "wrong" or "/" in typed):
+        typed = show(cell.manual)  # a computed number, whose last digits are of no interest
     text = f"{typed} {MARKS[cell.status][0]}".strip()
     if cell.status == "ok" or cell.reference is None:
         return text
-    right = show_short(cell.reference)
-    if right == cell.typed:  # they differ beyond the usual digits
+    (right,) = number_labels([cell.reference])
+    if right == typed:  # they differ beyond the usual digits
         right = show(cell.reference, digits=12)
     return f"{text}\n{side}: {right}"
