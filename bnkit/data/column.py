@@ -41,7 +41,7 @@ class Column:
             return cls(name, _as_array(cells.categories), cells.codes, cells.ordered)
         try:
             # A bare array of objects is spared a slow pass that looks for missing values.
-            codes, values = pd.factorize(np.asarray(cells) if series.dtype == object else cells)
+            codes, values = pd.factorize(np.asarray(cells) if series.dtype == object else series)
         except TypeError as error:
             raise BnkitError(f"column {quoted(name)}: a cell is not one value ({error}).") from None
         return cls(name, _as_array(values), codes.astype(code_type(len(values))))
