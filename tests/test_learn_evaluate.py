@@ -122,7 +122,7 @@ def test_awkward_rows_are_reported():
     ("model", "target", "options", "message"),
     [
         ("order", "Survive", {}, "Did you mean 'Survived'"),
-        ("order", "Fare", {}, "Fix its classes with cuts="),
+        ("order", "Fare", {}, "by learning the model with cuts="),
         ("order", "Sex", {"folds": 1}, "folds must be a whole number of at least 2"),
         ("order", "Sex", {"folds": 601}, "600 rows cannot make 601 folds"),
         ("order", "Sex", {"folds": 0}, "yet to be learnt"),

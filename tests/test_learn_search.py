@@ -198,3 +198,12 @@ def test_edge_strengths(collider):
 def test_learn_refuses(options, message, collider):
     with pytest.raises(BnkitError, match=message):
         bnkit.learn(collider, **options)
+
+
+def test_an_ignored_column_is_left_out_and_reported():
+    data = bnkit.load("asia").sample(500, seed=0)
+    net = bnkit.learn(data, ignore="EITHER")
+    assert net == bnkit.learn(data.drop(columns="either"))
+    assert dict(net.report.left_out) == {"either": "ignored"}
+    with pytest.raises(bnkit.BnkitError, match="no column 'ether'. Did you mean 'either'"):
+        bnkit.learn(data, ignore="ether")

@@ -63,6 +63,11 @@ def test_a_result_says_what_it_is():
     assert fraud.query("F", given, do={"G": "yes"}).title == title
 
 
+def test_a_range_reads_as_a_comparison():
+    net = bnkit.Network({"Age": {"states": ["<16", ">=16"], "cuts": [16], "table": [0.2, 0.8]}})
+    assert net.query("Age", {"Age": 30}).title == "P(Age | Age>=16)"
+
+
 def test_a_joint_is_keyed_by_tuples():
     p = fraud.query(["Age", "Sex"])
     assert p["<30", "male"] == p.to_pandas()["<30", "male"] == pytest.approx(0.125)

@@ -75,6 +75,7 @@ _search = _options(
     click.option("--max-parents", type=int, help="The most parents that a variable may have."),
     click.option("--score", help="bic or aic.  [default: bic]"),
     _repeated("--keep", "COLUMN", list, "Use a column although it looks like an id."),
+    _repeated("--ignore", "COLUMN", list, "Leave a column out."),
 )
 _estimation = _options(
     click.option("-o", "--output", type=click.Path(), help="Save the network to this file."),

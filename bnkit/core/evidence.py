@@ -55,7 +55,9 @@ class Evidence:
         """The finding on `v` as text: "Gas=yes", "Age in {<30, >50}" or "Gas~{yes: 0.8, ...}"."""
         variable = self.model.variables[v]
         if v in self.hard:
-            return f"{variable.name}={variable.states[self.hard[v]]}"
+            state = variable.states[self.hard[v]]
+            is_range = variable.cuts and state.startswith(("<", ">"))  # "Age=<16" reads as ≤
+            return f"{variable.name}{'' if is_range else '='}{state}"
         weights = dict(zip(variable.states, self.soft[v]))
         if set(weights.values()) <= {0, 1}:
             states = [state for state, weight in weights.items() if weight]

@@ -51,6 +51,7 @@ def impact(evidence: Evidence, target: int, state: Any = None) -> pd.DataFrame:
     order = np.lexsort((-abs(columns["shift_alone"]), -abs(columns["shift_last"])))
     frame = pd.DataFrame(columns, findings).take(order)
     event = f"{variable.name}={variable.states[s]}"
+    frame.columns.name = f"P({event})"
     frame.attrs = {
         "kind": "impact",
         "title": f"Impact of each finding on {evidence.title(event)}",

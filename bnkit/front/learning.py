@@ -117,15 +117,17 @@ def learn(
     bins: int | None = BINS,
     cuts: Mapping[Any, Any] | None = None,
     keep: Any = (),
+    ignore: Any = (),
 ) -> Network:
     """A network for `data`, edges and tables both, with a `.report`.
 
     `method` is "order", or pgmpy's "hill-climb", "pc" or "tan" (which needs the class as `target`).
     `required` and `forbidden` are lists of edges; in a forbidden one, "*" is any variable.
-    Numbers are cut into `bins` or at `cuts`. Ids and names are left out, unless in `keep`.
+    Numbers are cut into `bins` or at `cuts`. Ids and names are left out, unless in `keep`,
+    and so are the columns in `ignore`.
     """
     learner = Learner(
-        method, score, required, forbidden, max_parents, target, restarts, bins, cuts, keep,
+        method, score, required, forbidden, max_parents, target, restarts, bins, cuts, keep, ignore,
         Smoothing(alpha), Schedule(max_iter, seed=seed),
     )  # fmt: skip
     return _network(learner(read_data(data)))
@@ -133,7 +135,7 @@ def learn(
 
 _SEARCH_OPTIONS = (
     *("method", "required", "forbidden", "max_parents", "target", "score"),
-    *("restarts", "bins", "cuts", "keep"),
+    *("restarts", "bins", "cuts", "keep", "ignore"),
 )
 
 

@@ -68,7 +68,7 @@ def _predict(model: Model, cases: Cases, target: Variable, unseen: list[str]) ->
     if own.cuts != target.cuts:
         raise BnkitError(
             f"{target.name} is a number, and each fold would bin it differently. Fix its classes "
-            f"with cuts={{{target.name!r}: [...]}}."
+            f"by learning the model with cuts={{{target.name!r}: [...]}}."
         )
     codes = {
         u: encode_column(cases, cases.column(j), model.variables[u], unseen)

@@ -97,7 +97,8 @@ def score_all(
     for label, structure in candidates.items():
         own = {name: states or None for name, states in unseen.items() if name in structure.names}
         whole = replace(structure, names=(*observed, *own), declared=declared)
-        with at(f"the candidate {label}"):
+        # Each is scored on the others' variables too, so a fault need not be its own.
+        with at(f"the candidate {label}" if set(observed) <= set(structure.names) else ""):
             scores.append(score(prepare(whole, cases, own, **binning)))
     return scores
 

@@ -24,7 +24,7 @@ from bnkit.learning.options import whole
 from bnkit.learning.order_search import search_orders
 from bnkit.learning.parents import ParentSearch
 from bnkit.learning.report import Fitted
-from bnkit.learning.structures import Problem, read_edges
+from bnkit.learning.structures import Problem, only_columns, read_edges
 
 METHODS = {
     "order": "order search",
@@ -52,6 +52,7 @@ class Learner:
     bins: Any = BINS
     cuts: Any = None
     keep: Any = ()
+    ignore: Any = ()
     smoothing: Smoothing = field(default_factory=lambda: Smoothing(ALPHA))
     schedule: Schedule = field(default_factory=Schedule)
 
@@ -64,7 +65,8 @@ class Learner:
             whole("restarts", self.restarts, 1)
         for name in "required", "forbidden":  # an iterator would serve one fold only
             object.__setattr__(self, name, tuple(read_edges(getattr(self, name))))
-        object.__setattr__(self, "keep", tuple(as_list(self.keep)))
+        for name in "keep", "ignore":
+            object.__setattr__(self, name, tuple(as_list(getattr(self, name))))
 
     def __call__(self, cases: Cases) -> Fitted:
         problem, rules = self.prepare(cases)
@@ -77,13 +79,17 @@ class Learner:
     def prepare(self, cases: Cases) -> tuple[Problem, Constraints]:
         """The table's variables in the order of their names, so that column order cannot matter."""
         keep = [*self.keep, *as_list(self.target), *(v for edge in self.required for v in edge)]
-        found = discover(cases, bins=self.bins, cuts=self.cuts, keep=keep)
+        columns = Labels(cases.name or "the table", cases.columns, "column")
+        ignored = set(map(columns.find, self.ignore))
+        used = only_columns(cases, sorted(set(range(len(columns))) - ignored)) if ignored else cases
+        found = discover(used, bins=self.bins, cuts=self.cuts, keep=keep)
+        left_out = found.left_out | {columns.texts[j]: "ignored" for j in sorted(ignored)}
         if not found.variables:
-            reasons = listing(f"{name}: {why}" for name, why in found.left_out.items())
+            reasons = listing(f"{name}: {why}" for name, why in left_out.items())
             raise BnkitError(f"no column can be a variable ({reasons}).").place(cases.name)
         variables, codes = zip(*sorted(zip(found.variables, found.codes), key=lambda p: p[0].name))
         model = Model(variables)
-        gone = Labels("the table", found.left_out)
+        gone = Labels("the table", left_out)
         forbidden = [
             edge
             for edge in self.forbidden
@@ -92,7 +98,7 @@ class Learner:
         rules = read_constraints(
             model.labels, model.graph.sizes, self.required, forbidden, self.max_parents
         )
-        return Problem(model, dict(enumerate(codes)), len(cases), found.left_out), rules
+        return Problem(model, dict(enumerate(codes)), len(cases), left_out), rules
 
     def search(self, problem: Problem, rules: Constraints, rng: np.random.Generator) -> Parents:
         """With blanks, this is stochastic structural EM: draw them, search, and draw them again."""
