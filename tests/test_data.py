@@ -279,3 +279,87 @@ def test_styles_of_number(file, separator, texts, expected):
 def test_a_slip_among_numbers_is_named():
     with pytest.raises(BnkitError, match="row 30, column 'x': '4O.5' is not a number"):
         found(x=[f"{i}.5" for i in range(30)] + ["4O.5"])
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Fare;Age\n1.250;22,5\n2.050;30", [1250, 2050]),
+        ("Fare;Age\n1.000;22,5\n1;30", [1000, 1]),
+        ("Fare;Age\n1,250;22.5\n950;30.5", [1250, 950]),
+        ("Fare;Age\n1,250;22,5\n950;30", [1.25, 950]),
+        ("Fare;Age\n1.250;22.5\n950;30", [1.25, 950]),
+        ("Fare;Age\n1.25;22,5\n2.050;30", [1.25, 2.05]),
+        ("Fare\tAge\n1,250\t22.5\n950\t30", [1250, 950]),
+        ("Fare\tAge\n1.250\t22,5\n2.050\t30", None),
+        ('Fare,Age\n1.250,"22,5"\n2.050,30', None),
+        ("Fare;Age;Size\n1,250;22,5;1.5\n950;30;2", None),
+    ],
+)
+def test_the_other_columns_tell_thousands_from_decimals(file, content, expected):
+    cases = read_cases(path := file(content))
+    if expected is None:
+        with pytest.raises(BnkitError, match="line 2, column 'Fare': '1.250' is ambiguous"):
+            discover(cases, cuts={"Fare": [100]})
+        return
+    assert discover(cases, cuts={"Fare": [100]}).codes[0].tolist() == [x > 100 for x in expected]
+    column = read_cases(cases.frame[["Fare"]]).column(0)
+    assert column.numbers[column.codes].tolist() == expected
+    fares = bnkit.load_data(path)["Fare"]
+    assert list(map(float, fares)) == expected
+    net = bnkit.Network({"Fare": {"states": list(fares), "table": [0.5, 0.5]}})
+    assert list(bnkit.load_data(path, net)["Fare"]) == list(fares)
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("Titanic;;Stand: 2024\nSex;Fare;Age\nmale;7,25;3", "Sex Fare Age"),
+        ("Titanic;1912;\nBy;;me\nSex;Fare;Age\nmale;7,25;3\nmale;8;4", "Sex Fare Age"),
+        ("Shop,,March\nA,B,C\n" + "x,y,z\n" * 3, "A B C"),
+        ("a,,c\nx,y,1\nz,w,2", "a column 2 c"),
+        ("a,,c\nx,y,?\nz,w,2", "a column 2 c"),
+        ("a,,c\nx,y,z\nu,v,w", "a column 2 c"),
+    ],
+)
+def test_a_wide_title_is_told_from_a_header_with_a_gap(file, content, columns):
+    assert " ".join(read_cases(file(content)).columns) == columns
+
+
+DAYS = pd.date_range("2024-01-01", periods=40)
+FORMS = ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%S"]
+
+
+@pytest.mark.parametrize(
+    ("values", "reason"),
+    [
+        (DAYS, "40 different dates"),
+        *((DAYS.strftime(form), "40 different dates") for form in FORMS),
+        ([f"{i},50 €" for i in range(40)] + ["n/a"], "the unit '€'"),
+        ([f"${i * 100:,}" for i in range(40)], "the unit '$'"),
+        ([f"{i - 9}%" for i in range(40)], "the unit '%'"),
+        ([f"{i} kg" for i in range(40)], "the unit 'kg'"),
+        (DAYS[:7], None),
+        ([f"Room {i}" for i in range(40)], None),
+        ([f"Market {i}" for i in range(40)], None),
+        ([f"{i}{'ABC'[i % 3]}" for i in range(40)], None),
+    ],
+)
+def test_many_dates_and_amounts_are_left_out(values, reason):
+    cases = read_cases(pd.DataFrame({"x": list(values) * 5}))
+    left_out = discover(cases).left_out
+    assert reason in left_out["x"] if reason else not left_out
+    assert len(discover(cases, keep=["x"]).variables[0].states) == len(values)
+
+
+def test_dates_match_whatever_holds_them(tmp_path):
+    days = pd.to_datetime(["2024-01-01 00:00", "2024-01-02 12:30"])
+    frame = pd.DataFrame({"d": days, "x": ["a", "b"]})
+    frame.to_excel(tmp_path / "a.xlsx", index=False)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    sources = frame, tmp_path / "a.xlsx", tmp_path / "a.csv"
+    for source in sources:
+        net = bnkit.NaiveBayes().fit(source, "x").network_
+        assert [net.predict(other, "x").tolist() for other in sources] == [["a", "b"]] * 3
+    net = bnkit.NaiveBayes().fit(frame, "x").network_
+    assert net.query("x", {"d": days.to_numpy()[0]}).most_likely == "a"

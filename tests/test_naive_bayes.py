@@ -155,3 +155,18 @@ def test_the_classify_command(tmp_path):
     run_cli("classify", "buys_computer", "--cases", source, "-o", out := tmp_path / "out.tsv")
     assert pd.read_csv(out, sep="\t").loc[0, "P(buys_computer=yes)"] == pytest.approx(1000 / 1243)
     assert "Give either one case" in run_cli("classify", "buys_computer").stderr
+
+
+def test_score_reads_classes_as_fit_does(tmp_path):
+    X, y = pd.DataFrame({"x": list("aabb")}), ["yes", "Yes", "no", "No"]
+    clf = NaiveBayes().fit(X, y)
+    assert clf.score(X, y) == 1
+    assert clf.score(X, ["YES", "no", "no", "no"], sample_weight=[1, 5, 1, 1]) == 3 / 8
+    with pytest.warns(BnkitWarning, match="1 row with no class"):
+        assert clf.score(X, ["yes", None, "no", "yes"]) == pytest.approx(2 / 3)
+    with pytest.warns(BnkitWarning, match="count as wrong: 'maybe'"):
+        assert clf.score(X, ["yes", "maybe", "no", "no"]) == 3 / 4
+    (path := tmp_path / "a.csv").write_text("x,y\na,0\na,0\na,1\nb,1\n")
+    table, clf = pd.read_csv(path), NaiveBayes().fit(path, "y")
+    assert clf.score(table, table.y) == clf.score(path, "y") == 3 / 4
+    assert NaiveBayes().fit(table, "y").score(path, "y") == 3 / 4

@@ -139,7 +139,7 @@ def test_the_predict_command_carries_columns_through(tmp_path, monkeypatch):
     result = run_cli("predict", "fraud", source, "Fraud", "-o", out)
     assert result.exit_code == 0
     assert result.stderr.count("'id', 'note'") == 1
-    frame = pd.read_csv(out, dtype={"id": str})
+    frame = pd.read_csv(out, sep=";", decimal=",", dtype={"id": str})
     assert len(frame) == 5000
     (row,) = frame.drop_duplicates().to_numpy().tolist()
     chances = pytest.approx(BOTH), pytest.approx(1 - BOTH)
@@ -166,3 +166,54 @@ def test_the_sample_command_tells_seeing_from_doing():
     assert share("Cookie=vanilla") == pytest.approx(3 / 5, abs=0.015)
     assert share("--do", "Cookie=vanilla") == pytest.approx(1 / 2, abs=0.015)
     assert run_cli("sample", "cookie", "-n", 0).stdout == "Bowl,Cookie\n"
+
+
+def test_a_title_taken_for_the_header_is_an_error(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Purchases, March\nGas,Jewelry\nyes,yes\n")
+    with pytest.raises(BnkitError, match="no column names a variable.*header is at .*line 2"):
+        FRAUD.predict_proba(path, "Fraud")
+
+
+def test_unknown_labels_can_count_as_blank():
+    cases = pd.DataFrame({"Gas": ["yes", "maybe"], "Jewelry": ["gold", "yes"]})
+    blank = cases.where(cases == "yes")
+    for call in (
+        lambda table, **o: FRAUD.predict_proba(table, "Fraud", **o),
+        lambda table, **o: FRAUD.predict(table, "Fraud", **o),
+        lambda table, **o: FRAUD.log_likelihood(table, per_row=True, **o),
+    ):
+        with pytest.raises(BnkitError, match="row 1, .*no state 'maybe'.*unknown='blank'"):
+            call(cases)
+        with pytest.warns(BnkitWarning, match="blank: Gas=maybe, Jewelry=gold") as caught:
+            assert call(cases, unknown="blank").equals(call(blank))
+        assert len(caught) == 1
+        with pytest.raises(BnkitError, match="unknown="):
+            call(cases, unknown="skip")
+
+
+def test_the_predict_command_warns_once_of_unknown_labels(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "PART_CELLS", 10)
+    (path := tmp_path / "a.csv").write_text("Gas\nfirst\n" + f"{'yes':500}\n" * 5000 + "last\n")
+    assert "--unknown blank" in run_cli("predict", "fraud", path, "Fraud").stderr
+    result = run_cli("predict", "fraud", path, "Fraud", "--unknown", "blank")
+    assert result.exit_code == 0
+    assert result.stderr.count("blank: Gas=first, Gas=last.") == 1
+
+
+@pytest.mark.parametrize(
+    ("separator", "mark", "suffix", "written"),
+    [
+        (";", ",", "csv", ";"),
+        (";", ".", "csv", ";"),
+        (";", ",", "tsv", "\t"),
+        ("\t", ".", "csv", ","),
+    ],
+)
+def test_the_predict_command_keeps_the_dialect(tmp_path, separator, mark, suffix, written):
+    source, out = tmp_path / "in.csv", tmp_path / f"out.{suffix}"
+    source.write_text(f"x Gas Jewelry\n1{mark}5 yes yes\n".replace(" ", separator))
+    assert run_cli("predict", "fraud", source, "Fraud", "-o", out).exit_code == 0
+    printed = io.StringIO(run_cli("predict", "fraud", source, "Fraud").stdout)
+    for text, sep in (out, written), (printed, separator):
+        row = pd.read_csv(text, sep=sep, decimal=mark).iloc[0]
+        assert [row["x"], row["P(Fraud=yes)"]] == pytest.approx([1.5, BOTH])

@@ -113,17 +113,28 @@ def _read_case(words: Iterable[str], columns: Labels) -> dict[str, str]:
     default="raise",
     help="Stop at a row that cannot occur (the default), or leave its answer empty.",
 )
-def predict(net: Network, cases: str, target: str, output: str | None, impossible: str) -> None:
+@click.option(
+    "--unknown",
+    type=click.Choice(["raise", "blank"]),
+    default="raise",
+    help="Stop at a label that the model lacks (the default), or count it as blank.",
+)
+def predict(
+    net: Network, cases: str, target: str, output: str | None, impossible: str, unknown: str
+) -> None:
     """Add P(TARGET | row) and its most probable state to each row of the file CASES.
 
     \b
     bnkit predict fraud purchases.csv Fraud -o scored.csv
     """
+    from bnkit.data.encoding import unknown_labels
     from bnkit.data.predict import posteriors
 
     model, v = net.model, net.model.labels.find(target)
     labels = model.variables[v].labels
-    _write(_answered(cases, labels, lambda part: posteriors(model, part, v, impossible)), output)
+    with unknown_labels(unknown) as unseen:
+        parts = _answered(cases, labels, lambda p: posteriors(model, p, v, impossible, unseen))
+        _write(parts, output)
 
 
 @click.command()
@@ -177,7 +188,9 @@ def _answered(
                     warn(message)
             answers = pd.DataFrame(found, part.index, names)
             answers[best] = categorical(most_likely(found), target.texts)
-            yield pd.concat([part.frame, answers], axis=1)
+            table, dialect = pd.concat([part.frame, answers], axis=1), part.column(0).dialect
+            table.attrs["dialect"] = dialect.separator or ",", dialect.mark
+            yield table
             bar.update(len(part))
 
 

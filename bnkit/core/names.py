@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -19,9 +20,13 @@ _WHOLE = re.compile(r"(-?\d+)\.0+")
 
 
 def text_of(value: object) -> str:
-    """The text by which a value is matched: 1.0 is "1"."""
+    """The text by which a value is matched: 1.0 is "1", and a date at midnight has no time."""
     if isinstance(value, float | np.floating) and value.is_integer() and -1e16 < value < 1e16:
         return str(int(value))
+    if isinstance(value, np.datetime64) and not np.isnat(value):
+        value = value.astype("M8[us]").item()
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     return str(value)
 
 

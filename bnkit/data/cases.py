@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.names import repeated, text_of
 from bnkit.core.numbers import Array
 from bnkit.data.column import Column
+
+_DIALECT = "bnkit dialect"
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ class Cases:
 
     def column(self, j: int) -> Column:
         if j not in self._read:
-            self._read[j] = Column.from_series(self.columns[j], self._series[j])
+            column = Column.from_series(self.columns[j], self._series[j])
+            dialect = self.frame.attrs.get(_DIALECT)
+            self._read[j] = replace(column, dialect=dialect) if dialect else column
         return self._read[j]
 
     @cached_property
@@ -65,7 +69,10 @@ class Cases:
         """The DataFrame given, or a file's cells as typed."""
         if isinstance(self._table, pd.DataFrame):
             return self._table
-        return pd.DataFrame({c.name: c.to_categorical() for c in self._table}, self.index)
+        frame = pd.DataFrame({c.name: c.to_categorical() for c in self._table}, self.index)
+        if self._table:  # so that 1.250 means the same when the frame is read back
+            frame.attrs[_DIALECT] = self._table[0].dialect
+        return frame
 
     def take(self, positions: Any) -> Cases:
         """Some of the rows, each still known by its own place."""

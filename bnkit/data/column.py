@@ -19,6 +19,7 @@ from bnkit.core.numbers import Array
 from bnkit.data import numerals
 
 MISSING = frozenset({"", "?", "NA"})
+_NO_FILE = numerals.Dialect()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +27,14 @@ class Column:
     """Row i holds `values[codes[i]]`, or nothing where the code is BLANK.
 
     Some values may be in no row. `declared` says that they are the states, exactly and in order.
-    `separator` is that of the file, which hints at what a comma in a number means.
+    `dialect` is that of the file.
     """
 
     name: str
     values: Array
     codes: Array
     declared: bool = False
-    separator: str = ""
+    dialect: numerals.Dialect = _NO_FILE
 
     @classmethod
     def from_series(cls, name: str, series: pd.Series) -> Column:
@@ -68,7 +69,7 @@ class Column:
     def numbers(self) -> Array:
         """Each value as a number, or NaN."""
         if not self.is_numeric:
-            return numerals.read(self.cells, self.separator)
+            return numerals.read(self.cells, self.dialect)
         # Through text, a single-precision 0.1 is still 0.1.
         return (self.values.astype(str) if self.values.dtype == "f4" else self.values).astype(float)
 
@@ -110,8 +111,8 @@ class Column:
         if self.declared:
             return texts
         texts = ["" if text in MISSING else text for text in texts]
-        if self.separator in (";", "\t"):
-            texts = numerals.with_points(texts, self.separator)
+        if self.dialect.separator in (";", "\t"):
+            texts = numerals.with_points(texts, self.dialect)
         keys = list(map(fold, texts))
         if len(set(keys)) == len(set(texts)):
             return texts

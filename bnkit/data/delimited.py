@@ -6,7 +6,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -21,6 +21,7 @@ from bnkit.core.files import encoding_of, file_errors
 from bnkit.data import layout
 from bnkit.data.cases import Cases, Origin
 from bnkit.data.column import Column
+from bnkit.data.numerals import Dialect
 
 SEPARATORS = "\t;,|"  # on a tie the earlier wins, as commas are the likeliest inside cells
 PART_CELLS = 2_000_000  # read at a time when streaming
@@ -194,11 +195,12 @@ class Delimited:
             else:
                 tables = self._pieces() if stream else [self._whole()]
             for table in tables:
-                columns = [layout.arrow_column(cells, self.separator) for cells in table.columns]
+                columns = [layout.arrow_column(cells) for cells in table.columns]
                 # Arrow lets a quotation mark that is never closed swallow the rows after it.
                 if any(re.search("[\r\n]", "".join(column.values)) for column in columns):
                     _ = self._checked
-                yield columns
+                dialect = Dialect(self.separator, [column.values for column in columns])
+                yield [replace(column, dialect=dialect) for column in columns]
 
     def cases(self, stream: bool) -> Iterator[Cases]:
         with at(self.path):

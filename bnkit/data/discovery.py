@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from bnkit.core.errors import BnkitError, TooLargeError, at, quoted
 from bnkit.core.names import Labels, as_list
@@ -26,6 +28,17 @@ MOST_STATES = 1_000
 STRAY_SHARE = 0.1  # of a numeric column's different values, which are then taken for slips
 
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|key))$|[a-z]Id$|ID$")
+_MONTH = (
+    r"(jan(uary?)?|feb(ruary?)?|mar(ch)?|märz|apr(il)?|ma[iy]|ju[nl][eiy]?|aug(ust)?"
+    r"|(sept?|nov|de[cz])(ember)?|o[ck]t(ober)?)\.?"
+)
+_DATE = (
+    r"(?i)^(\pL+,? )?(\d{1,4}[-/.] ?\d\d?[-/.] ?\d{2,4}|\d{4}[-/.]\d\d?[-/.]\d|\d{4}[-/]\d\d"
+    rf"|\d\d?/\d{{4}}|\d\d?:\d\d(:[\d.]+)?|(\d\d?\.?[- ]?)?{_MONTH}[- ]?\d+,?)([ T].*)?$"
+)
+_FIGURES = r"[-+−]?\d([\d.,'’\pZ]*\d)?"
+_CURRENCY = r"[-+−]?([A-Z]{0,2}\p{Sc}|EUR|USD|GBP|CHF)"
+_AMOUNT = rf"^({_CURRENCY}\pZ?{_FIGURES}|{_FIGURES}\pZ?[\pL\p{{Sc}}%°]\D{{0,11}})$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,11 +148,29 @@ def _numbers_the_rows(name: str, numbers: Array, counts: Array) -> bool:
     return bool(is_run or _ID_NAME.search(name))
 
 
+def _measures(column: Column) -> str:
+    """What the labels are if they lie on a scale, where a state for each would only add noise."""
+    cells = column.cells.filter((column.counts > 0) & ~numerals.are_markers(column.cells))
+    most = (1 - STRAY_SHARE) * len(cells)
+    if numerals.matching(cells, _DATE).sum() > most:
+        return "dates or times"
+    amounts = cells.filter(numerals.matching(cells, _AMOUNT))
+    if len(amounts) > most:
+        units = pc.replace_substring_regex(amounts, rf"{_FIGURES}|^[-+−]|\pZ", "")
+        ((unit, n),) = Counter(units.to_pylist()).most_common(1)
+        if n > most:
+            return f"numbers with the unit {quoted(unit)} (remove it to have them binned)"
+    return ""
+
+
 def _why_not(column: Column) -> str:
     """Why a column of labels is no variable, or "" if it is one."""
     values, rows = column.count_states()
     if not values:
         return "it is empty"
+    is_text = not (column.declared or column.is_numeric)
+    if is_text and values > FEW_VALUES and (kind := _measures(column)):
+        return f"it holds {values:,} different {kind}"
     if _mostly_different(values, rows) and not column.declared:
         return f"it looks like an id or a name ({values:,} different values in {rows:,} rows)"
     if values > MOST_STATES:

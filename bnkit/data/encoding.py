@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 import numpy as np
 
 from bnkit.core.cases import BLANK, Codes
-from bnkit.core.errors import BnkitError, at, listing, nearest, quoted, warn
+from bnkit.core.errors import (
+    BnkitError,
+    UnknownNameError,
+    at,
+    check_choice,
+    listing,
+    nearest,
+    quoted,
+    warn,
+)
 from bnkit.core.model import Model
 from bnkit.core.names import Labels
 from bnkit.core.numbers import Array
@@ -18,6 +28,7 @@ from bnkit.data.cases import Cases
 from bnkit.data.column import MISSING, Column
 
 UNKNOWN = -2
+_MIDNIGHT = " 00:00:00"
 _LOST_TO_PANDAS = ("None", "NA", "N/A", "null")
 
 
@@ -38,27 +49,60 @@ def warn_of_columns(names: list[str], variables: Iterable[str]) -> None:
         warn(f"ignored {columns} no variable: {listing(map(quoted, names))}.{hint}")
 
 
+def _refuse_table(cases: Cases, model: Model) -> NoReturn:
+    """Refuse a table that says nothing of the model, as when a title passed for its header."""
+    cause = (
+        f"no column names a variable. The columns are {listing(map(quoted, cases.columns))}; the "
+        f"variables are {listing(model.names)}."
+    )
+    for row, cells in enumerate(cases.take(slice(10)).frame.to_numpy()):
+        if any(model.labels.match(cell) is not None for cell in cells):
+            cause += f" If the header is at {cases.place(row)}, remove what stands above it."
+            break
+    raise BnkitError(cause).place(cases.name)
+
+
+@contextmanager
+def unknown_labels(unknown: str) -> Iterator[list[str] | None]:
+    """The `unseen` to encode with. Unknown labels "raise", or are "blank" with one warning."""
+    check_choice("value of unknown=", unknown, ["raise", "blank"])
+    unseen: list[str] = []
+    yield unseen if unknown == "blank" else None
+    if unseen:
+        warn(f"not in the model, so counted as blank: {listing(dict.fromkeys(unseen))}.")
+
+
 def encode(
-    cases: Cases, model: Model, skip: Iterable[int | str] = (), warn_unknown: bool = True
+    cases: Cases,
+    model: Model,
+    skip: Iterable[int | str] = (),
+    warn_unknown: bool = True,
+    unseen: list[str] | None = None,
 ) -> Codes:
     """Each row's state of every variable that has a column, but for those in `skip`."""
     columns = match_columns(cases, model)
+    if cases.columns and not columns:
+        _refuse_table(cases, model)
     if warn_unknown:
         unknown = [name for name in cases.columns if model.labels.match(name) is None]
         warn_of_columns(unknown, [name for v, name in enumerate(model.names) if v not in columns])
     skipped = {model.labels.find(v) if isinstance(v, str) else v for v in skip}
-    return {
-        v: encode_column(cases, cases.column(j), model.variables[v])
-        for v, j in columns.items()
-        if v not in skipped
-    }
+    try:
+        return {
+            v: encode_column(cases, cases.column(j), model.variables[v], unseen)
+            for v, j in columns.items()
+            if v not in skipped
+        }
+    except UnknownNameError as error:
+        fix = "To count such labels as blank, use unknown='blank' or --unknown blank."
+        raise UnknownNameError(f"{error} {fix}") from None
 
 
 def encode_column(
     cases: Cases, column: Column, variable: Variable, unseen: list[str] | None = None
 ) -> Array:
     """Each row's state. An unknown label is an error, or else blank and added to `unseen`."""
-    states = _bin_states(column, variable) if variable.cuts else _states(column, variable.labels)
+    states = _bin_states(column, variable) if variable.cuts else states_of(column, variable.labels)
     if (unknown := states == UNKNOWN).any():
         if len(used := np.flatnonzero(unknown & (column.counts > 0))):
             if unseen is None or variable.cuts:
@@ -70,18 +114,24 @@ def encode_column(
     return column.recode(states, len(variable.states))
 
 
-def _states(column: Column, labels: Labels) -> Array:
-    """The state of each of the column's values."""
+def states_of(column: Column, labels: Labels) -> Array:
+    """The state of each of the column's values, or BLANK or UNKNOWN."""
 
-    def state(text: str) -> int:
-        found = labels.match(text)
-        if found is None and "," in text:
-            found = labels.match(numerals.with_points([text], column.separator)[0])
-        if found is None:
-            return BLANK if text.strip() in MISSING else UNKNOWN
-        return found
+    def state(text: str, plain: str) -> int:
+        if text in labels.index:
+            return labels.index[text]
+        # Only the plain form is matched loosely: 1.000 for a thousand must not pass for 1.
+        for spelling in (plain, plain.removesuffix(_MIDNIGHT), plain + _MIDNIGHT):
+            if (found := labels.match(spelling)) is not None:
+                return found
+        return BLANK if text in MISSING else UNKNOWN
 
-    return np.array([state(text) for text in column.texts], int)
+    states = [labels.index.get(text) for text in column.texts]
+    if None in states:
+        texts = [text.strip() for text in column.texts]
+        plain = numerals.with_points(texts, column.dialect, mixed=True)
+        states = [state(t, p) if s is None else s for s, t, p in zip(states, texts, plain)]
+    return np.array(states, int)
 
 
 def _bin_states(column: Column, variable: Variable) -> Array:

@@ -13,6 +13,7 @@ import pyarrow as pa
 from bnkit.core.cases import code_type
 from bnkit.core.errors import BnkitError, quoted, warn
 from bnkit.core.numbers import Array
+from bnkit.data import numerals
 from bnkit.data.cases import Cases, Origin
 from bnkit.data.column import Column
 
@@ -36,7 +37,35 @@ def _filled(row: Row) -> int:
 
 
 def find_header(rows: Sequence[Row], lines: Sequence[int]) -> int:
-    """Which of the first non-empty rows is the header.
+    """Which of the first non-empty rows is the header."""
+    top = _below_short_rows(rows, lines)
+    width = commonest(map(reach, rows[top + 1 :]))
+    if len(rows[top]) < width or _filled(rows[top][1:]) >= width - 1:
+        return top
+    # A row with gaps may be a wide title, if the first row without any reads as a header.
+    full = next((i for i in range(top + 1, len(rows)) if _filled(rows[i]) >= width), None)
+    if full is not None and _heads(rows[full][:width], [*rows[top + 1 : full], *rows[full + 1 :]]):
+        return full if full < len(rows) - 1 else top
+    return top
+
+
+def _heads(row: Row, others: Sequence[Row]) -> bool:
+    """Whether a row holds words seen nowhere else, over numbers or over labels that recur."""
+    names = numerals.trimmed(row)
+    if (numerals.are_numbers(names) | numerals.are_markers(names)).any():
+        return False
+    numeric, recurring = False, True
+    for j, name in enumerate(row):
+        texts = [text for other in others if j < len(other) and (text := other[j].strip())]
+        if name.strip().casefold() in map(str.casefold, texts):
+            return False
+        numeric |= 2 * numerals.are_numbers(numerals.trimmed(texts)).sum() > len(texts)
+        recurring &= 0 < 3 * len(set(texts)) <= len(texts)
+    return numeric or recurring
+
+
+def _below_short_rows(rows: Sequence[Row], lines: Sequence[int]) -> int:
+    """The first row that could be the header.
 
     Above it may stand titles (one cell), rows that are half empty, comments, and short rows that
     an empty line sets apart. Any other short row is the header, so that a ragged table is refused
@@ -59,12 +88,12 @@ def find_header(rows: Sequence[Row], lines: Sequence[int]) -> int:
     return full
 
 
-def arrow_column(cells: pa.ChunkedArray, separator: str = "") -> Column:
+def arrow_column(cells: pa.ChunkedArray) -> Column:
     """A column from dictionary-encoded text."""
     whole = cells.combine_chunks()
     values = np.array(whole.dictionary.to_pylist(), object)
     codes = whole.indices.to_numpy().astype(code_type(len(values)))
-    return Column("", values, codes, separator=separator)
+    return Column("", values, codes)
 
 
 def _rows_where(columns: Sequence[Column], texts: Sequence[str]) -> Array:

@@ -8,6 +8,8 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +20,7 @@ from bnkit.core.numbers import Array
 # What stands for a missing value among numbers. Among labels, most of these could be a state.
 MARKERS = ["", "?", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "-", "–", "."]
 SORTED_NATURALLY = 10_000  # more labels than this are names, which nobody reads in order
+SAMPLE = 1_000  # different values of a column that are looked at for its decimal mark
 
 _SPACERS = " '’\xa0\u202f"
 
@@ -53,18 +56,55 @@ def are_numbers(cells: pa.Array) -> Array:
     return matching(cells, "|".join(_STYLES.values()))
 
 
-def _decimal_mark(cells: pa.Array, separator: str) -> str | None:
-    """The mark that more cells need, or None if the marks in them could as well part thousands."""
-    has_commas = matching(cells, ",").any()
-    if not has_commas and separator != ";":
+def _needed_mark(cells: pa.Array) -> str | None:
+    """The decimal mark that more cells need, if either."""
+    points, commas = (matching(cells, style).sum() for style in _STYLES.values())
+    return None if points == commas else "." if points > commas else ","
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    """A text file's separator and its columns' values, which hint at what 1.250 or 1,250 means."""
+
+    separator: str = ""
+    values: Sequence[Array] = ()
+
+    def __deepcopy__(self, memo: object) -> Dialect:
+        return self  # pandas copies a frame's attrs at every step
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that the columns of numbers show beyond doubt."""
+        samples = (trimmed(values[:SAMPLE].tolist()) for values in self.values if len(values))
+        numeric = (c for c in samples if (are_numbers(c) | are_markers(c)).mean() >= 0.9)
+        return {mark for cells in numeric if (mark := _needed_mark(cells))}
+
+    @property
+    def mark(self) -> str:
+        """The decimal mark for numbers that are added to the file."""
+        if len(self.marks) == 1:
+            return min(self.marks)
+        return "," if self.separator == ";" else "."
+
+
+def decimal_mark(cells: pa.Array, dialect: Dialect) -> str | None:
+    """The column's own mark or else the file's, or None if its marks could part thousands."""
+    semicolons, has_commas = dialect.separator == ";", matching(cells, ",").any()
+    if not has_commas:  # the usual columns, without a full match
+        if not dialect.separator or not matching(cells, r"\.").any():
+            return "."
+        if not semicolons and _needed_mark(cells[:SAMPLE]) == ".":
+            return "."
+    if mark := _needed_mark(cells):
+        return mark
+    marked = matching(cells, "[.,]")[are_numbers(cells)]
+    if not marked.any() or dialect.marks == {"."}:
         return "."
-    points, commas = (matching(cells, style) for style in _STYLES.values())
-    if points.sum() != commas.sum():
-        return "." if points.sum() > commas.sum() else ","
+    if dialect.marks:  # without semicolons, a column of 1,2 may hold lists, and proves too little
+        return "," if dialect.marks == {","} and (semicolons or has_commas) else None
     if has_commas:
-        return "," if separator == ";" else None
-    dotted = matching(cells, r"\.")[points]
-    return None if dotted.any() and not dotted.all() else "."  # which is larger, 987 or 1.234?
+        return "," if semicolons else None
+    return None if semicolons and not marked.all() else "."  # which is larger, 987 or 1.234?
 
 
 def _plain(cells: pa.Array, mark: str | None) -> pa.Array:
@@ -76,20 +116,19 @@ def _plain(cells: pa.Array, mark: str | None) -> pa.Array:
     return pc.replace_substring(pc.replace_substring(cells, ",", "."), "−", "-")
 
 
-def read(cells: pa.Array, separator: str = "") -> Array:
+def read(cells: pa.Array, dialect: Dialect) -> Array:
     """The number in each cell, or NaN. The cells share one decimal mark."""
-    plain = _plain(cells, _decimal_mark(cells, separator))
+    plain = _plain(cells, decimal_mark(cells, dialect))
     return np.asarray(plain.cast(pa.float64()).fill_null(math.nan))
 
 
-def with_points(texts: list[str], separator: str) -> list[str]:
-    """The texts with decimal points, if they are all numbers and have decimal commas."""
-    if (
-        any("," in text for text in texts)
-        and _decimal_mark(cells := trimmed(texts), separator) == ","
-    ):
-        plain = _plain(cells, ",")
-        if (np.asarray(plain.is_valid()) | are_markers(cells)).all():
+def with_points(texts: list[str], dialect: Dialect, mixed: bool = False) -> list[str]:
+    """The texts with 1,5 as 1.5 and 1.250,5 as 1250.5, if all are numbers or `mixed` is set."""
+    joined = "".join(texts)
+    if "," in joined or ("." in joined and dialect.separator == ";"):
+        cells = trimmed(texts)
+        plain = _plain(cells, decimal_mark(cells, dialect))
+        if mixed or (np.asarray(plain.is_valid()) | are_markers(cells)).all():
             return pc.coalesce(plain, cells).to_pylist()
     return texts
 

@@ -9,13 +9,13 @@ import pandas as pd
 
 from bnkit.core import limits
 from bnkit.core.cases import BLANK, Codes
-from bnkit.core.errors import BnkitError, ImpossibleEvidenceError, check_choice, listing
+from bnkit.core.errors import BnkitError, ImpossibleEvidenceError, check_choice
 from bnkit.core.evidence import Evidence
 from bnkit.core.model import Model
 from bnkit.core.numbers import Array
 from bnkit.data.cases import Cases
 from bnkit.data.column import categorical
-from bnkit.data.encoding import encode, match_columns
+from bnkit.data.encoding import encode, unknown_labels
 from bnkit.data.read import read_cases
 from bnkit.engines import batch, inference, walkback
 
@@ -23,12 +23,12 @@ ROWS_NAMED = 5
 
 
 def posteriors(
-    model: Model, cases: Cases, target: int, impossible: str = "raise", warn_unknown: bool = True
+    model: Model, cases: Cases, target: int, impossible: str, unseen: list[str] | None
 ) -> Array:
     """P(target | row), with a column for each state."""
     check_choice("value of impossible=", impossible, ["raise", "nan"])
     limits.check_memory(16 * len(cases) * model.graph.sizes[target], "predicting this table")
-    codes = encode(cases, model, [target], warn_unknown)
+    codes = encode(cases, model, [target], unseen=unseen)
     found = batch.posteriors(model, codes, len(cases), target)
     if impossible == "raise":
         _check_possible(model, cases, codes, np.isnan(found[:, 0]))
@@ -55,30 +55,35 @@ def most_likely(probabilities: Array) -> Array:
 
 
 def predict_proba(
-    model: Model, cases: Any, target: Any, *, impossible: str = "raise"
+    model: Model, cases: Any, target: Any, *, impossible: str = "raise", unknown: str = "raise"
 ) -> pd.DataFrame:
-    """P(target | row) under the table's own index. An impossible row can "raise" or be "nan"."""
+    """P(target | row) under the table's own index.
+
+    An impossible row can "raise" or be "nan". An unknown label can "raise" or be "blank".
+    """
     v, cases = model.labels.find(target), read_cases(cases)
     states = pd.Index(model.variables[v].states, name=model.names[v])
-    return pd.DataFrame(posteriors(model, cases, v, impossible), cases.index, states, copy=False)
+    with unknown_labels(unknown) as unseen:
+        found = posteriors(model, cases, v, impossible, unseen)
+    return pd.DataFrame(found, cases.index, states, copy=False)
 
 
-def predict(model: Model, cases: Any, target: Any, *, impossible: str = "raise") -> pd.Series:
+def predict(
+    model: Model, cases: Any, target: Any, *, impossible: str = "raise", unknown: str = "raise"
+) -> pd.Series:
     """The most probable state of `target` in each row."""
-    found = predict_proba(model, cases, target, impossible=impossible)
+    found = predict_proba(model, cases, target, impossible=impossible, unknown=unknown)
     best = categorical(most_likely(found.to_numpy()), model[target].states)
     return pd.Series(best, found.index, name=found.columns.name)
 
 
-def log_likelihood(model: Model, data: Any, *, per_row: bool = False) -> float | pd.Series:
+def log_likelihood(
+    model: Model, data: Any, *, per_row: bool = False, unknown: str = "raise"
+) -> float | pd.Series:
     """log P(data), with blanks and absent columns summed out; -inf if a row is impossible."""
     cases = read_cases(data)
-    if cases.columns and not match_columns(cases, model):
-        raise BnkitError(
-            f"no column names a variable. The columns are {listing(cases.columns)}; the "
-            f"variables are {listing(model.names)}."
-        ).place(cases.name)
-    logs = batch.log_likelihoods(model, encode(cases, model), len(cases))
+    with unknown_labels(unknown) as unseen:
+        logs = batch.log_likelihoods(model, encode(cases, model, unseen=unseen), len(cases))
     return pd.Series(logs, cases.index, name="log_likelihood") if per_row else float(logs.sum())
 
 

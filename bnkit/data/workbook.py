@@ -17,7 +17,7 @@ import python_calamine as calamine
 from bnkit.core import limits
 from bnkit.core.errors import BnkitError, TooLargeError, at, listing, quoted, warn
 from bnkit.core.files import file_errors
-from bnkit.core.names import Labels
+from bnkit.core.names import Labels, text_of
 from bnkit.data import layout
 from bnkit.data.cases import Cases, Origin
 
@@ -83,7 +83,7 @@ def _text(cell: Any) -> str:
         return str(cell).upper()
     if isinstance(cell, float):
         return f"{cell:.15g}"  # the digits that a spreadsheet shows
-    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else text_of(cell)
 
 
 def _check_size(path: Path) -> None:

@@ -12,13 +12,14 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from bnkit.core import limits
 from bnkit.core.errors import BnkitError, TooLargeError, check_choice, quoted
 from bnkit.core.files import PathLike, atomic
 
-SEPARATORS = {".csv": ",", ".txt": ",", ".tsv": "\t"}
+SEPARATORS = {".csv": ",;|", ".txt": ",;|\t", ".tsv": "\t"}  # those allowed, the usual one first
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # xlsx holds no more
 
 # A number that a spreadsheet shows exactly as typed: 7 and 0.5, but not 007 or 0.50.
@@ -37,16 +38,27 @@ def write_table(parts: Iterable[pd.DataFrame], path: PathLike) -> None:
                 write_text(parts, file, SEPARATORS[suffix])
 
 
-def write_text(parts: Iterable[pd.DataFrame], file: IO[bytes], separator: str = ",") -> None:
+def write_text(parts: Iterable[pd.DataFrame], file: IO[bytes], separators: str = "") -> None:
+    """The first part's `attrs["dialect"]` may ask for a separator and a decimal mark."""
     for i, part in enumerate(parts):
         if i == 0:
+            separator, mark = part.attrs.get("dialect", (",", "."))
+            if separators and separator not in separators:
+                separator = separators[0]
             csv.writer(header := io.StringIO(), delimiter=separator).writerow(part.columns)
             file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
         table = pa.Table.from_pandas(part, preserve_index=False, nthreads=1)
+        if mark != ".":
+            table = pa.table([_with_mark(c, mark) for c in table.columns], table.column_names)
         try:
             file.write(_rows_as_text(table, separator, "none"))
         except pa.ArrowInvalid:  # a cell needs quotation marks, which Arrow gives all or none
             file.write(_rows_as_text(table, separator, "needed"))
+
+
+def _with_mark(cells: pa.ChunkedArray, mark: str) -> pa.ChunkedArray:
+    is_float = pa.types.is_floating(cells.type)
+    return pc.replace_substring(cells.cast(pa.string()), ".", mark) if is_float else cells
 
 
 def _rows_as_text(table: pa.Table, separator: str, quoting: str) -> Any:

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils.validation import column_or_1d
+from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from bnkit.core import limits
 from bnkit.core.cases import BLANK, Codes, count
@@ -24,7 +24,7 @@ from bnkit.core.variable import Variable
 from bnkit.data import BINS, Cases, discover, read_cases
 from bnkit.data.column import Column
 from bnkit.data.discovery import checked_states
-from bnkit.data.encoding import encode_column, warn_of_columns
+from bnkit.data.encoding import UNKNOWN, encode_column, states_of, warn_of_columns
 from bnkit.data.predict import most_likely
 from bnkit.engines.kernels import log_sum
 from bnkit.front.datasets import resolve
@@ -70,6 +70,11 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
             alpha = to_fraction(parse_weight(self.alpha))
         cases, named = _read(X)
         cases, labels = _split(cases, y)
+        if labels.name in cases.columns:
+            raise BnkitError(
+                f"the class {quoted(labels.name)} is a column of X too. Drop it, or call "
+                f"fit(X, {labels.name!r})."
+            )
         classes, states, codes = _classes(labels)
         if (unlabelled := codes == BLANK).any():
             warn(f"left out {counted(unlabelled.sum(), 'row')} with no class.")
@@ -109,6 +114,25 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """The most probable class of each row. A tie goes to the first of `classes_`."""
         best = most_likely(self.predict_proba(X))
         return self.classes_[best]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy, with `y` read as `fit` reads it. Rows with no class are left out."""
+        self._check_fitted()
+        cases, named = _read(X)
+        cases, labels = _split(cases, y)
+        states = states_of(labels, self._target)
+        truth = labels.recode(states, len(self._target))
+        if not (labelled := truth != BLANK).any():
+            raise BnkitError("no row has a class to score against.").place(cases.name)
+        if not labelled.all():
+            warn(f"left out {counted((~labelled).sum(), 'row')} with no class.")
+        if len(new := np.flatnonzero((states == UNKNOWN) & (labels.counts > 0))):
+            names = listing(quoted(labels.texts[i]) for i in new)
+            warn(f"classes never seen in training count as wrong: {names}.")
+        logs = self._log_posteriors(self._encode(cases, named, isinstance(X, Mapping)), len(cases))
+        check_consistent_length(truth, sample_weight)
+        weights = labelled if sample_weight is None else labelled * np.asarray(sample_weight)
+        return float(np.average(most_likely(from_logs(logs)) == truth, weights=weights))
 
     def explain(self, case: Any) -> Worksheet:
         """The working for one case, in fractions: the prior, each known feature, the product."""
@@ -262,10 +286,8 @@ def _split(cases: Cases, y: Any) -> tuple[Cases, Column]:
         name = "class"
         while name in cases.columns:
             name += "_"
-    elif (name := text_of(y.name)) in cases.columns:
-        raise BnkitError(
-            f"the class {quoted(name)} is a column of X too. Drop it, or call fit(X, {name!r})."
-        )
+    else:
+        name = text_of(y.name)
     return cases, Column.from_series(name, y)
 
 
