@@ -49,7 +49,7 @@ class Arithmetic:
     def kernel(self, plan: Plan, step: Step) -> Kernel:
         if not step.inputs:
             return lambda: self.one
-        scopes, out = [plan.scopes[slot] for slot in step.inputs], plan.scopes[step.output]
+        scopes, out = list(map(plan.scopes.__getitem__, step.inputs)), plan.scopes[step.output]
         if self.builds_products:
             return product_kernel(self.times, self.eliminator(step), scopes, out)
         return float_kernel(scopes, out, plan.sizes, step.cells)

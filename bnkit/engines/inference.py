@@ -119,10 +119,10 @@ def _least(values: Array) -> Any:
 
 
 def exact_cost(plan: Plan, model: Model) -> int:
-    """The plan's multiplications, and as many more as turning its floats into fractions takes."""
+    """The plan's multiplications, and more for ever longer fractions and for converting floats."""
     used = (model.variables[source.variable] for source in plan.sources)
     floats = sum(v.table.size * (4 + len(v.states)) for v in used if v.typed is None)
-    return plan.cost + 30 * len(plan.sources) + floats
+    return plan.cost + len(plan.sources) ** 2 + floats
 
 
 def is_quick_in_fractions(evidence: Evidence, targets: Scope) -> bool:

@@ -12,7 +12,7 @@ Neighbours: TypeAlias = dict[int, set[int]]
 Score: TypeAlias = Callable[[int, Neighbours], float]
 
 HUB = 64  # with more neighbours than this, a variable waits, unscored
-CELLS_PER_VARIABLE = 6_000  # multiplications that take as long as ordering one variable
+CELLS_PER_VARIABLE = 15_000  # multiplications that take as long as ordering one variable
 MOST_TRIES = 24
 HOPELESS = 1e14
 
@@ -42,8 +42,14 @@ def choose_order(
 
 def _weight(sizes: Sequence[int]) -> Score:
     """The size of the table that eliminating a variable leaves."""
-    size = sizes.__getitem__
-    return lambda v, neighbours: math.prod(map(size, neighbours[v]))
+
+    def score(v: int, neighbours: Neighbours) -> float:
+        cells = 1
+        for u in neighbours[v]:
+            cells *= sizes[u]
+        return cells
+
+    return score
 
 
 def _fill(sizes: Sequence[int], attempt: int) -> Score:
@@ -70,7 +76,7 @@ def _greedy(
 ) -> tuple[int, list[int]]:
     """Always eliminate the variable with the lowest score. Returns the cost, and the order."""
     neighbours = _neighbours(scopes)
-    cost, order, size = 0, [], sizes.__getitem__
+    cost, order = 0, []
     for phase in phases:
         waiting = {
             v: score(v, neighbours) if len(neighbours[v]) <= HUB else math.inf
@@ -83,13 +89,14 @@ def _greedy(
                 continue
             del waiting[v]
             order.append(v)
-            near = neighbours.pop(v)
-            cost += size(v) * math.prod(map(size, near))
+            near, cells = neighbours.pop(v), sizes[v]
             for u in near:
+                cells *= sizes[u]
                 of_u = neighbours[u]
                 of_u |= near
                 of_u.remove(u)
                 of_u.remove(v)
+            cost += cells
             for u in near:
                 if u in waiting and len(neighbours[u]) <= HUB:
                     waiting[u] = score(u, neighbours)

@@ -7,7 +7,7 @@ backwards is only further steps, as the derivative of a contraction is a contrac
 from __future__ import annotations
 
 import bisect
-import math
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence, Set
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ from bnkit.core.graph import Graph
 from bnkit.engines.order import choose_order
 
 Scope: TypeAlias = tuple[int, ...]
+Union: TypeAlias = dict[int, None]  # an ordered set of axes
 
 CASES = -1  # the axis of cases, always a factor's last
 SMALL = 512  # up to this many cells, one call multiplies several factors faster than pairs do
@@ -88,11 +89,14 @@ class Plan:
         return sum(step.cells for step in self.steps)
 
     def count(self, scope: Iterable[int]) -> int:
-        return math.prod(map(self.sizes.__getitem__, scope))
+        cells, sizes = 1, self.sizes
+        for v in scope:
+            cells *= sizes[v]
+        return cells
 
-    def _slot(self, scope: Scope) -> int:
+    def _slot(self, scope: Scope, cells: int = 0) -> int:
         self.scopes.append(scope)
-        self.cells.append(math.prod(map(self.sizes.__getitem__, scope)))
+        self.cells.append(cells or self.count(scope))
         return len(self.scopes) - 1
 
     def _add_sources(self, v: int, tables: Set[int]) -> None:
@@ -115,27 +119,27 @@ class Plan:
 
     def _eliminate(self, phases: Sequence[Set[int]]) -> int:
         scopes = self.scopes
-        holders: dict[int, set[int]] = {}
+        holders: dict[int, set[int]] = defaultdict(set)
         for slot, scope in enumerate(scopes):
             for v in scope:
-                holders.setdefault(v, set()).add(slot)
+                holders[v].add(slot)
         live = set(range(len(scopes)))
         phase_of = {v: phase for phase in phases for v in phase}
         at_once = len(phases) == 1 and len(holders) < 8 and self.count(holders) <= TINY
         self.order = [] if at_once else choose_order(scopes, phases, self.sizes, self.pattern.order)
         for v in self.order:
-            if not (bucket := holders[v].copy()):
+            if not holders[v]:
                 continue
-            kept, phase = [], phase_of[v]
-            for u in set().union(*map(scopes.__getitem__, bucket)):
-                holders[u] -= bucket
+            bucket, kept, phase = sorted(holders[v]), [], phase_of[v]
+            for u in (union := self._union(bucket)):
+                holders[u].difference_update(bucket)
                 # A variable that no other factor holds goes in the same step.
                 if holders[u] or u not in phase:
                     kept.append(u)
-            slot = self.contract(sorted(bucket), kept)
+            slot = self.contract(bucket, kept, union)
             for u in kept:
                 holders[u].add(slot)
-            live -= bucket
+            live.difference_update(bucket)
             live.add(slot)
         scope = tuple(v for v in (*self.targets, CASES) if holders.get(v))
         if len(live) == 1 and scopes[-1] == scope and self.steps:
@@ -144,9 +148,9 @@ class Plan:
         scopes[root] = scope
         return root
 
-    def contract(self, slots: list[int], keep: Container[int]) -> int:
-        """Add the steps that multiply `slots` and sum out all but `keep`."""
-        union = self._union(slots)
+    def contract(self, slots: list[int], keep: Container[int], union: Union | None = None) -> int:
+        """Add the steps that multiply `slots`, whose axes are `union`, and sum all but `keep`."""
+        union = union or self._union(slots)
         if (cells := self.count(union)) <= SMALL:
             while len(slots) > WIDEST:
                 groups = [slots[i : i + WIDEST] for i in range(0, len(slots), WIDEST)]
@@ -163,9 +167,12 @@ class Plan:
             bisect.insort(slots, product, key=self.cells.__getitem__)
         return self._pair(slots, keep)
 
-    def _union(self, slots: Iterable[int]) -> dict[int, None]:
+    def _union(self, slots: Iterable[int]) -> Union:
         scopes = self.scopes
-        union: dict[int, None] = {v: None for slot in slots for v in scopes[slot]}
+        union: Union = {}
+        for slot in slots:
+            for v in scopes[slot]:
+                union[v] = None
         if CASES in union:
             union[CASES] = union.pop(CASES)
         return union
@@ -181,10 +188,17 @@ class Plan:
     def _step(
         self, slots: list[int], union: Iterable[int], keep: Container[int], cells: int
     ) -> int:
-        output = self._slot(tuple([v for v in union if v in keep]))
-        summed = tuple([v for v in union if v not in keep])
-        self.steps.append(Step(tuple(slots), output, summed, cells))
-        return output
+        scope: Scope = ()
+        summed: Scope = ()
+        size = cells
+        for v in union:  # one plain loop, as planning is most of a first query's time
+            if v in keep:
+                scope += (v,)
+            else:
+                summed += (v,)
+                size //= self.sizes[v]
+        self.steps.append(Step(tuple(slots), len(self.scopes), summed, cells))
+        return self._slot(scope, size)
 
     @property
     def seed(self) -> int:

@@ -105,11 +105,15 @@ class Program:
         table = self.arithmetic.table(self.variables[source.variable])
         if table.ndim > len(self.plan.graph.scopes[source.variable]):
             table = table.squeeze()
-        return table.transpose(self._axes(source)) if source.fixed else table
+        return table.transpose(self._axes(source)) if source.fixed and table.ndim > 1 else table
 
     def _axes(self, source: Source) -> list[int]:
         scope, fixed = self.plan.graph.scopes[source.variable], source.fixed
-        return [*map(scope.index, fixed), *[i for i, v in enumerate(scope) if v not in fixed]]
+        axes = list(range(len(scope)))
+        for place, v in enumerate(fixed):
+            axes.remove(axis := scope.index(v))
+            axes.insert(place, axis)
+        return axes
 
     def _lookup(self, source: Source) -> Callable[[Findings], Any]:
         v, fixed = source.variable, source.fixed
