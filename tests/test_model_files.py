@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from support import random_network
 
 import bnkit
+from bnkit.core import limits
 from bnkit.front.catalogue import course_files
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format1.yaml"
@@ -160,6 +162,17 @@ def test_expansion_is_refused(load):
     giant = f"  X:\n    parents: [{parents}]\n    table:\n      otherwise: {{a: 1}}"
     with pytest.raises(bnkit.TooLargeError, match="line 31.*limit is 20,000,000"):
         load(f"variables:\n{roots}{giant}")
+
+
+def test_what_is_saved_is_within_the_readers_limit(tmp_path, monkeypatch):
+    net, path = bnkit.load("hailfinder"), tmp_path / "m.yaml"
+    net.save(path)
+    values = sum(1 for _ in yaml.parse(path.read_text("utf-8")))
+    monkeypatch.setattr(limits, "YAML_VALUES", values - 2)
+    with pytest.raises(bnkit.TooLargeError, match="line .* is limited to .* values"):
+        bnkit.load(path)
+    with pytest.raises(bnkit.TooLargeError, match="too many table rows for YAML. Save it as .bif"):
+        net.save(path)
 
 
 def test_garbled_files_load_or_are_refused(load):

@@ -62,8 +62,11 @@ def _compose(text: str) -> Any:
     into, stack = documents, []
     anchors: dict[str, tuple[Any, int]] = {}
     size = aliased = 0
-    for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+    for count, event in enumerate(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))):
         line = event.start_mark.line + 1 if event.start_mark else 0
+        if count > limits.YAML_VALUES:
+            error = TooLargeError(f"a YAML file is limited to {limits.YAML_VALUES:,} values.")
+            raise error.place(f"line {line}")
         if tag := getattr(event, "tag", None):
             raise BnkitError(f"{quoted(tag)} is a YAML tag. {_QUOTE}").place(f"line {line}")
         if isinstance(event, yaml.ScalarEvent):
@@ -88,9 +91,9 @@ def _compose(text: str) -> Any:
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise BnkitError(f"*{event.anchor} has no anchor. {_QUOTE}").place(f"line {line}")
-            value, count = anchors[event.anchor]
+            value, added = anchors[event.anchor]
             into.append(value)
-            size, aliased = size + count, aliased + count
+            size, aliased = size + added, aliased + added
             if aliased > ALIASED_VALUES:
                 error = TooLargeError(
                     f"aliases add more than {ALIASED_VALUES:,} values, the limit."

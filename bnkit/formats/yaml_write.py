@@ -39,7 +39,14 @@ def write(model: Model) -> str:
         lines += [f"  - {fields[0]}", *(f"    {field}" for field in fields[1:])]
         lines += ["    table:"] * bool(table)
         lines += [f"{_key(_flow(key), 6)} {_flow(row)}" for key, row in table.items()]
+    if sum(map(_most_values, lines)) > limits.YAML_VALUES:  # what is saved must open again
+        raise TooLargeError("the model has too many table rows for YAML. Save it as .bif.")
     return "\n".join(lines) + "\n"
+
+
+def _most_values(line: str) -> int:
+    """At least as many as the reader counts on this line."""
+    return 8 + 2 * line.count(",") if "[" in line or "{" in line else 3
 
 
 @lru_cache(1 << 14)
