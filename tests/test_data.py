@@ -130,8 +130,9 @@ def test_what_is_no_table(file, tmp_path):
             bnkit.load_data(source)
 
 
-def test_a_row_of_totals_is_pointed_out(file):
-    with pytest.warns(BnkitWarning, match="line 5: this looks like a row of totals"):
+def test_a_row_of_totals_is_refused(file):
+    assert len(read_cases(file("loss,claim\nnone,no\npart,no\ntotal,yes\n"))) == 3
+    with pytest.raises(BnkitError, match="line 5: this looks like a row of totals"):
         read_cases(file(PLAIN + "Total,3.75,\n"))
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from bnkit.core.cases import code_type
-from bnkit.core.errors import BnkitError, quoted, warn
+from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.numbers import Array
 from bnkit.data import numerals
 from bnkit.data.cases import Cases, Origin
@@ -128,7 +128,7 @@ def assemble(header: Row, parts: Iterable[list[Column]], origin: Origin) -> Iter
                 text = quoted(columns[j].values[unnamed[j][0]])
                 raise BnkitError(f"{text} stands in a column with no header.").place(where)
         _check_one_header(cases, columns, names)
-        _warn_of_total(cases)
+        _check_no_total(cases)
         yield cases
 
 
@@ -143,10 +143,15 @@ def _check_one_header(cases: Cases, columns: list[Column], names: list[str]) -> 
             raise BnkitError("the header comes again. Remove this row.").place(cases.place(row))
 
 
-def _warn_of_total(cases: Cases) -> None:
+def _check_no_total(cases: Cases) -> None:
+    """A last row of "Total" and then only numbers would otherwise count as a case."""
     if len(cases) > 2 and len(cases.columns) > 1:
         first = cases.column(0)
         text = first.values[first.codes[-1]].strip(" :").casefold()
         if text in ("total", "totals", "grand total", "sum") and first.counts[first.codes[-1]] == 1:
-            where = cases.place(len(cases) - 1)
-            warn(f"{where}: this looks like a row of totals, yet counts as a case.")
+            rest = (cases.column(j) for j in range(1, len(cases.columns)))
+            cells = [column.values[column.codes[-1]].strip() for column in rest]
+            if numerals.are_numbers(numerals.trimmed([cell or "0" for cell in cells])).all():
+                raise BnkitError(
+                    "this looks like a row of totals. Remove it, or move it up if it is a case."
+                ).place(cases.place(len(cases) - 1))
