@@ -14,7 +14,7 @@ from bnkit.core.errors import BnkitError, TooLargeError, at, listing
 from bnkit.core.evidence import Evidence
 from bnkit.core.model import Model
 from bnkit.core.names import repeated
-from bnkit.core.numbers import Array
+from bnkit.core.numbers import Array, normalised
 from bnkit.core.progress import progress
 from bnkit.core.variable import Variable, check_parent_count
 from bnkit.engines import inference, prune
@@ -133,16 +133,11 @@ def _conditional(model: Model, v: int, parents: Scope, unchanged: bool) -> Varia
     # Parent states that cannot occur get a uniform row, which no probability depends on.
     one: Any = Fraction(1) if joint.dtype == object else 1.0
     joint = np.where(joint.sum(axis=-1, keepdims=True) == 0, one, joint)
-    return variable.with_table(_rows(joint), tuple(model.names[u] for u in kept))
-
-
-def _rows(joint: Array) -> Array:
-    sums = joint.sum(axis=-1, keepdims=True)
-    return joint / np.where(sums == 0, 1, sums)
+    return variable.with_table(normalised(joint, -1), tuple(model.names[u] for u in kept))
 
 
 def _same_rows(joint: Array, merged: Array) -> bool:
     """Whether the conditional is the same with a parent summed out, wherever it is defined."""
-    fine, coarse = _rows(joint), _rows(merged)
+    fine, coarse = normalised(joint, -1), normalised(merged, -1)
     same = fine == coarse if joint.dtype == object else abs(fine - coarse) <= 1e-12 * coarse
     return bool((same | (joint.sum(axis=-1, keepdims=True) == 0)).all())

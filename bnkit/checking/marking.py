@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from decimal import MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from bnkit.checking.matching import Matched, match, missing
 from bnkit.checking.sheet import Key, Sheet, sheets, value_at
 from bnkit.checking.vocabulary import Vocabulary
 from bnkit.core.errors import quoted
+from bnkit.core.numbers import to_decimal
 from bnkit.results.comparison import Cell, Comparison
 
 
@@ -101,4 +102,4 @@ def _cell(reading: Reading, key: Key, status: str) -> Cell:
 def _inexact(x: Fraction) -> float | Decimal:
     if not x or 1e-300 < abs(x) < 1e300:
         return float(x)
-    return Context(prec=15, Emin=MIN_EMIN).divide(x.numerator, x.denominator)
+    return to_decimal(x)

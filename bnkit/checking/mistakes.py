@@ -24,13 +24,12 @@ from bnkit.checking.sheet import (
     behind,
     exactly,
     likelihood_of,
-    normalised,
     value_at,
     worked,
 )
 from bnkit.core.errors import ImpossibleEvidenceError, TooLargeError, listing
 from bnkit.core.evidence import Evidence
-from bnkit.core.numbers import Array, show
+from bnkit.core.numbers import Array, normalised, show
 from bnkit.engines import inference
 
 FEW = 12  # rows, factors or findings, up to which each is tried as the place of a slip

@@ -17,7 +17,7 @@ from bnkit.core import limits
 from bnkit.core.errors import BnkitError, TooLargeError, at
 from bnkit.core.evidence import Evidence
 from bnkit.core.names import Labels, text_of
-from bnkit.core.numbers import Array, parse
+from bnkit.core.numbers import Array, normalised, parse
 from bnkit.results.distribution import Distribution
 from bnkit.results.render import Report
 from bnkit.results.worksheet import Worksheet, bayes_worksheet
@@ -80,12 +80,6 @@ def value_at(values: Array, key: Key) -> Fraction:
     if TOTAL not in key:
         return values[key]
     return values[tuple(slice(None) if i == TOTAL else i for i in key)].sum()
-
-
-def normalised(weights: Array, axis: int | None = None) -> Array:
-    """Weights that are all zero stay so."""
-    total = weights.sum(axis=axis, keepdims=True)
-    return weights / np.where(total == 0, 1, total)
 
 
 def worked(prior: Array, factors: list[Array]) -> Array:

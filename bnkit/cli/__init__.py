@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 import warnings
 from typing import Any
 
 import click
 
+from bnkit.cli import cases, check, convert, diagnosis, learning, models, plot
 from bnkit.core import limits
 from bnkit.core.errors import BnkitError, BnkitWarning
 
@@ -46,6 +45,6 @@ def main(ctx: click.Context, memory_limit: str | None) -> None:
         ctx.with_resource(limits.memory_limit(memory_limit))
 
 
-for module in pkgutil.iter_modules(__path__):
-    for command in getattr(importlib.import_module(f"{__name__}.{module.name}"), "COMMANDS", ()):
+for module in cases, check, convert, diagnosis, learning, models, plot:
+    for command in module.COMMANDS:
         main.add_command(command)

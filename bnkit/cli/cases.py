@@ -16,6 +16,7 @@ from bnkit.cli.common import (
     given_argument,
     model_argument,
     read_given,
+    split_finding,
 )
 from bnkit.core.errors import BnkitError, quoted, warn
 from bnkit.core.names import Labels
@@ -92,13 +93,12 @@ def _read_case(words: Iterable[str], columns: Labels) -> dict[str, str]:
     """One value for each column named. Unlike a finding, it need not be a known state."""
     case: dict[str, str] = {}
     for word in words:
-        names = [word[:i] for i, letter in enumerate(word) if letter == "="]
-        if not names:
+        if "=" not in word:
             raise BnkitError(f"{quoted(word)} is not VARIABLE=STATE. For a file, use --cases.")
-        name = next((name for name in reversed(names) if columns.match(name) is not None), names[0])
+        name, value = split_finding(word, columns)
         if (column := columns.texts[columns.find(name)]) in case:
             raise BnkitError(f"{column} is given twice.")
-        case[column] = word[len(name) + 1 :]
+        case[column] = value
     return case
 
 

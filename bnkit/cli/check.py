@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bnkit.cli.common import do_option, emit, format_option, load_model, read_given, read_names
+from bnkit.cli.common import do_option, emit, format_option, read_given, read_names
 from bnkit.core.errors import BnkitError, at, counted
 from bnkit.core.evidence import Evidence, read_evidence
 from bnkit.core.progress import progress
-from bnkit.front.catalogue import course_files
+from bnkit.front.catalogue import course_files, load
 from bnkit.front.network import Network
 from bnkit.results.render import Block, Document, Table, Text
 
@@ -52,7 +52,7 @@ def check(
     elif table is None and not (words or do):
         raise BnkitError("--question and --cpt say what --table FILE is, so give that too.")
     else:
-        net = load_model(model)
+        net = load(model)
         if table is None:
             from bnkit.checking import crosscheck
 
@@ -104,7 +104,7 @@ def _check_models(names: list[str]) -> tuple[list[Block], bool]:
 
     rows, failures = [], []
     for name in names:
-        model = load_model(name).model
+        model = load(name).model
         results = check_model(model)
         if not model.about.questions:  # a check for each variable can take a while
             results = progress(results, name, len(model), " checks")

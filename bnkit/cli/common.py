@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from bnkit.core.errors import BnkitError, quoted
+from bnkit.core.names import Labels
 from bnkit.core.variable import Variable
 from bnkit.front.catalogue import load
 from bnkit.front.network import Network
 from bnkit.results.render import Report
 
-load_model = load
-model_argument = click.argument("net", metavar="MODEL", callback=lambda _, __, v: load_model(v))
+model_argument = click.argument("net", metavar="MODEL", callback=lambda _, __, v: load(v))
 given_argument = click.argument("findings", metavar="[VARIABLE=STATE]...", nargs=-1)
 do_option = click.option(
     "--do", multiple=True, metavar="VARIABLE=STATE", help="Set a variable by intervention."
@@ -38,16 +38,20 @@ def read_given(net: Network, words: Iterable[str]) -> list[tuple[str, Any]]:
     """Findings from `Gas=yes`, `Age=<30,30-50` (one of) and `Gas=yes:0.8,no:0.2` (likelihoods)."""
     findings = []
     for word in words:
-        # A name may hold "=", and so may a state: `age=<=30`.
-        splits = [(word[:i], word[i + 1 :]) for i, c in enumerate(word) if c == "="]
-        if not splits:
+        if "=" not in word:
             raise BnkitError(
                 f"{quoted(word)} is not a finding. Write VARIABLE=STATE, with no spaces."
             )
-        known = [pair for pair in splits if net.model.labels.match(pair[0]) is not None]
-        name, value = known[-1] if known else splits[0]
+        name, value = split_finding(word, net.model.labels)
         findings.append((name, _read_value(net.model[name], value)))
     return findings
+
+
+def split_finding(word: str, names: Labels) -> tuple[str, str]:
+    """The two sides of a word that holds "=". So may a name, and so may a state: `age=<=30`."""
+    splits = [(word[:i], word[i + 1 :]) for i, c in enumerate(word) if c == "="]
+    known = [pair for pair in splits if names.match(pair[0]) is not None]
+    return known[-1] if known else splits[0]
 
 
 def _read_value(variable: Variable, text: str) -> Any:

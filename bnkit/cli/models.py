@@ -13,7 +13,6 @@ from bnkit.cli.common import (
     emit,
     format_option,
     given_argument,
-    load_model,
     model_argument,
     read_given,
     read_names,
@@ -195,11 +194,11 @@ def table(
     if not model:
         tables = _typed_tables(hypotheses, prior, likelihood)
     elif target:
-        net = load_model(model)
+        net = catalogue.load(model)
         given, known = read_given(net, findings), read_given(net, background)
         tables = [net.bayes_table(target, given, background=known)]
     else:
-        tables = _own_tables(load_model(model))
+        tables = _own_tables(catalogue.load(model))
     emit(Document(block for each in tables for block in each.blocks()), form)
 
 

@@ -51,6 +51,11 @@ class Evidence:
             soft[v] = indicator(self.model.graph.sizes[v], [hard.pop(v)])
         return Evidence(self.model, hard, soft, self.do)
 
+    def scaled(self) -> Evidence:
+        """The same evidence with each largest likelihood 1, so that nothing overflows."""
+        soft = {v: weights / weights.max() for v, weights in self.soft.items()}
+        return Evidence(self.model, self.hard, soft, self.do)
+
     def finding(self, v: int) -> str:
         """The finding on `v` as text: "Gas=yes", "Age in {<30, >50}" or "Gas~{yes: 0.8, ...}"."""
         variable = self.model.variables[v]

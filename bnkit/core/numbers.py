@@ -137,6 +137,17 @@ def to_floats(values: Array) -> Array:
     return floats
 
 
+def to_decimal(x: Fraction) -> Decimal:
+    """`x` to the precision of a float, however large or small it is."""
+    return _WIDE.divide(x.numerator, x.denominator)
+
+
+def normalised(weights: Array, axis: int | None = None) -> Array:
+    """Weights that are all zero stay so."""
+    total = weights.sum(axis=axis, keepdims=True)
+    return weights / np.where(total == 0, 1, total)
+
+
 def to_logs(values: Array) -> Array:
     """Natural logs, right even for Fractions and Decimals beyond the range of a float."""
     if values.dtype == object:
@@ -187,7 +198,7 @@ def show(x: Number | Decimal, *, certain: bool = True, digits: int = 4) -> str:
         return str(int(x))
     if isinstance(x, float) and abs(x) < sys.float_info.min:
         return "<1e-307"
-    number = _WIDE.divide(x.numerator, x.denominator) if isinstance(x, Fraction) else x
+    number = to_decimal(x) if isinstance(x, Fraction) else x
     size: Any = abs(x)
     if not 10.0 ** (1 - digits) <= size < 1e9:
         return f"{number:.2e}".replace("e-0", "e-")

@@ -89,6 +89,11 @@ class Variable:
         typed = table if table.dtype == object else None
         return cls(name, states, parents, to_floats(table), typed, **more)
 
+    @classmethod
+    def uniform(cls, name: str, states: tuple[str, ...], cuts: tuple[float, ...] = ()) -> Variable:
+        """A variable with no parents, whose table is yet to be learnt."""
+        return cls(name, states, (), np.full(len(states), 1 / len(states)), cuts=cuts)
+
     def _check_names(self) -> None:
         if not self.name.strip():
             raise BnkitError("a variable has no name.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from bnkit.core.errors import BnkitError, quoted
-from bnkit.core.names import repeated, text_of
+from bnkit.core.names import Labels, repeated, text_of
 from bnkit.core.numbers import Array
 from bnkit.data.column import Column
 
@@ -53,6 +53,11 @@ class Cases:
     def name(self) -> str:
         return self.origin.name if self.origin else ""
 
+    @cached_property
+    def labels(self) -> Labels:
+        """The columns, to find one by name."""
+        return Labels(self.name or "the table", self.columns, "column")
+
     def column(self, j: int) -> Column:
         if j not in self._read:
             column = Column.from_series(self.columns[j], self._series[j])
@@ -79,10 +84,11 @@ class Cases:
         columns = [self.column(j).take(positions) for j in range(len(self.columns))]
         return Cases(columns, self.origin, self.index[positions])
 
-    def without(self, j: int) -> Cases:
-        """All the columns but one."""
-        columns = [self.column(k) for k in range(len(self.columns)) if k != j]
-        return Cases(columns, self.origin, self.index)
+    def only(self, columns: Iterable[int]) -> Cases:
+        return Cases([self.column(j) for j in columns], self.origin, self.index)
+
+    def without(self, *columns: int) -> Cases:
+        return self.only(j for j in range(len(self.columns)) if j not in columns)
 
     def place(self, *rows: int) -> str:
         """ "a.csv, line 7" for a file, and "row 3" or "rows 3, 5" by a DataFrame's index."""

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from bnkit.core.errors import BnkitError, TooLargeError, at, quoted
-from bnkit.core.names import Labels, as_list
+from bnkit.core.names import as_list
 from bnkit.core.numbers import Array
 from bnkit.core.variable import Variable
 from bnkit.data import numerals
@@ -68,27 +68,24 @@ def discover(
         raise BnkitError("cuts maps columns to their cuts, as in {'age': [18, 65]}.")
     if not len(cases):
         raise BnkitError("the table has no rows.").place(cases.name)
-    names = Labels(cases.name or "the table", cases.columns, "column")
-    given = {names.find(name): _read_cuts(name, edges) for name, edges in (cuts or {}).items()}
-    kept = set(map(names.find, as_list(keep)))
+    given = {
+        cases.labels.find(name): _read_cuts(name, edges) for name, edges in (cuts or {}).items()
+    }
+    kept = set(map(cases.labels.find, as_list(keep)))
     variables, codes, left_out = [], [], {}
     for j, name in enumerate(cases.columns):
         column = cases.column(j)
         if edges := given.get(j) or _own_cuts(column, bins, j in kept):
-            variables.append(_uniform(name, bin_names(edges), edges))
+            variables.append(Variable.uniform(name, bin_names(edges), edges))
             codes.append(encode_column(cases, column, variables[-1]))
         elif j not in kept and (reason := _why_not(column)):
             left_out[name] = reason
         else:
             column = column.tidy()
             with at(cases.name):
-                variables.append(_uniform(name, checked_states(column)))
+                variables.append(Variable.uniform(name, checked_states(column)))
             codes.append(column.codes)
     return Discovery(tuple(variables), codes, left_out)
-
-
-def _uniform(name: str, states: tuple[str, ...], cuts: tuple[float, ...] = ()) -> Variable:
-    return Variable(name, states, (), np.full(len(states), 1 / len(states)), cuts=cuts)
 
 
 def checked_states(column: Column) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
@@ -75,23 +75,20 @@ def unknown_labels(unknown: str) -> Iterator[list[str] | None]:
 def encode(
     cases: Cases,
     model: Model,
-    skip: Iterable[int | str] = (),
-    warn_unknown: bool = True,
+    skip: Container[int] = (),
     unseen: list[str] | None = None,
 ) -> Codes:
     """Each row's state of every variable that has a column, but for those in `skip`."""
     columns = match_columns(cases, model)
     if cases.columns and not columns:
         _refuse_table(cases, model)
-    if warn_unknown:
-        unknown = [name for name in cases.columns if model.labels.match(name) is None]
-        warn_of_columns(unknown, [name for v, name in enumerate(model.names) if v not in columns])
-    skipped = {model.labels.find(v) if isinstance(v, str) else v for v in skip}
+    unknown = [name for name in cases.columns if model.labels.match(name) is None]
+    warn_of_columns(unknown, [name for v, name in enumerate(model.names) if v not in columns])
     try:
         return {
             v: encode_column(cases, cases.column(j), model.variables[v], unseen)
             for v, j in columns.items()
-            if v not in skipped
+            if v not in skip
         }
     except UnknownNameError as error:
         fix = "To count such labels as blank, use unknown='blank' or --unknown blank."

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -88,7 +87,7 @@ def _shift(to: Any, start: Any) -> Array:
 
 def _conflicts(evidence: Evidence) -> tuple[dict[str, Array], float]:
     # With a largest likelihood of 1, a soft finding has a probability like any other.
-    scaled = replace(evidence, soft={v: x / x.max() for v, x in evidence.soft.items()})
+    scaled = evidence.scaled()
     if (together := inference.log_probability(scaled)) == -math.inf:
         raise inference.impossible(evidence)
     alone, others = np.transpose(

@@ -42,10 +42,7 @@ def pattern_of(evidence: Evidence) -> Pattern:
 
 
 def findings_of(evidence: Evidence) -> Findings:
-    """Likelihoods are scaled to a largest of 1, so that nothing overflows."""
-    if not evidence.soft:
-        return evidence.hard
-    return evidence.hard | {v: weights / weights.max() for v, weights in evidence.soft.items()}
+    return evidence.hard | evidence.scaled().soft if evidence.soft else evidence.hard
 
 
 def run(program: Program, evidence: Evidence) -> Run:
@@ -78,7 +75,7 @@ def _probability_programs(model: Model, pattern: Pattern) -> Programs:
 
 
 def _marginal_programs(model: Model, wanted: Scope | None, pattern: Pattern) -> Programs:
-    asked = range(len(model)) if wanted is None else [v for v in wanted if v not in pattern.hard]
+    asked = range(len(model)) if wanted is None else wanted
     tables = prune.needed(model, set(asked) - pattern.hard, pattern.hard, pattern.soft)
     return Programs(Plan(model.graph, tables, (), pattern).with_marginals(), model.variables)
 
@@ -141,9 +138,12 @@ def _total(evidence: Evidence, exact: bool) -> tuple[Run, Fraction]:
     return solve(programs, evidence, exact), scale
 
 
-def log_probability(evidence: Evidence) -> float:
-    done, scale = _total(evidence, False)
+def _log_total(done: Run, scale: Fraction) -> float:
     return float(done.program.arithmetic.log(done.total) + to_logs(np.array([scale]))[0])
+
+
+def log_probability(evidence: Evidence) -> float:
+    return _log_total(*_total(evidence, False))
 
 
 def probability(evidence: Evidence, exact: bool = False) -> Number | Decimal:
@@ -153,7 +153,7 @@ def probability(evidence: Evidence, exact: bool = False) -> Number | Decimal:
         return Fraction(done.total * scale)
     if done.program.arithmetic is FLOATS and 1e-100 < scale < 1e100:
         return float(done.total) * float(scale)
-    return from_log(log_probability(evidence))
+    return from_log(_log_total(done, scale))
 
 
 def marginals(evidence: Evidence, wanted: Scope | None = None, exact: bool = False) -> list[Array]:

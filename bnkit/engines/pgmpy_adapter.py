@@ -107,7 +107,7 @@ def query(evidence: Evidence, targets: Scope) -> Array:
     """pgmpy's own answer, unchecked."""
     evidence = evidence.softened(targets)
     elimination = evidence.model.remember(_elimination)
-    soft = [_virtual(v, weights) for v, weights in evidence.soft.items()]
+    soft = [_virtual(v, weights) for v, weights in evidence.scaled().soft.items()]
     names = [f"v{v}" for v in targets]
     with np.errstate(all="ignore"):
         # Soft evidence replaces the model of the object that it is given to.
@@ -121,5 +121,5 @@ def query(evidence: Evidence, targets: Scope) -> Array:
 
 
 def _virtual(v: int, weights: Array) -> Any:
-    values = to_floats(weights / weights.max())
+    values = to_floats(weights)
     return pgmpy("factors.discrete").TabularCPD(f"v{v}", len(values), values[:, None])

@@ -75,8 +75,7 @@ def most_probable(evidence: Evidence, over: Scope) -> tuple[dict[int, int], floa
     done = checked(run(program, evidence), evidence)
     best = _walk_back(program.plan, done.values, 1, lambda logs: logs.argmax(axis=0), set(over))
     states = {v: int(best[v][0]) if v in best else evidence.hard.get(v, 0) for v in over}
-    scaled = {v: weights / weights.max() for v, weights in evidence.soft.items()}
-    given = log_probability(Evidence(evidence.model, evidence.hard, scaled))
+    given = log_probability(evidence.scaled())
     if (log := float(done.total) - given) < -1e-9:
         return states, log
     # A log of 0 is kept for what is certain, and not only so to the precision of a float.

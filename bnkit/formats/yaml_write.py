@@ -18,6 +18,7 @@ from bnkit.core.errors import TooLargeError
 from bnkit.core.model import Model
 from bnkit.core.numbers import show_fraction
 from bnkit.core.variable import Variable
+from bnkit.formats.scanning import number_rows
 from bnkit.formats.tables import FORMAT, about_fields, note_fields
 
 LARGE = 500  # from this many cells, rows are written in the form that reads fastest
@@ -78,7 +79,7 @@ def _variable(variable: Variable, model: Model) -> Iterator[str]:
         # Short decimals are the same numbers to the exact engine, read as floats or not.
         if table.size > LARGE or not np.array_equal(table.round(6), table):
             yield "    floats: true"
-        rows = [str(row)[1:-1] for row in table.reshape(-1, size).tolist()]
+        rows = number_rows(table, ", ")
     rows = rows if table.size > LARGE else [f"[{row}]" for row in rows]
     if not variable.parents:
         yield f"    table: {rows[0]}"

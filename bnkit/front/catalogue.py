@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 COLUMNS = ("name", "variables", "edges", "description", "source")
 
 
-def course_files() -> dict[str, Path]:
+def course_files(suffix: str = ".yaml") -> dict[str, Path]:
     folder = Path(str(resources.files("bnkit") / "models"))
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+    return {path.stem: path for path in sorted(folder.glob(f"*{suffix}"))}
 
 
 def entries() -> list[tuple[Any, ...]]:

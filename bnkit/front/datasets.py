@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bnkit.core.errors import BnkitError, listing, nearest, quoted
+from bnkit.front.catalogue import course_files
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,16 +16,11 @@ if TYPE_CHECKING:
     from bnkit.front.network import Network
 
 
-def data_sets() -> dict[str, Path]:
-    folder = Path(str(resources.files("bnkit") / "models"))
-    return {path.stem: path for path in sorted(folder.glob("*.csv"))}
-
-
 def resolve(data: Any) -> Any:
     """The path of a named data set, and anything else as it is."""
     if not isinstance(data, str) or Path(data).suffix or os.path.dirname(data):
         return data
-    named = data_sets()
+    named = course_files(".csv")
     if (path := named.get(data.casefold())) is None and not os.path.exists(data):
         raise BnkitError(
             f"there is no data set or file {quoted(data)}.{nearest(data, named)} "

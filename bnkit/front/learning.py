@@ -276,9 +276,7 @@ def _call(function: Callable[[Any], Any], cases: Cases) -> Model:
 def _fit_classifier(classifier: Any, cases: Cases, target: str) -> Model:
     from sklearn.base import clone
 
-    from bnkit.learning.evaluation import column_of
-
-    name = cases.columns[j := column_of(cases, target)]
+    name = cases.columns[j := cases.labels.find(target)]
     rows = cases.take((cases.column(j).tidy().codes >= 0).nonzero()[0]).frame
     features = list(getattr(classifier, "feature_names_in_", rows.columns.drop(name)))
     # The evaluation names the columns left out once, where the classifier would in every fold.

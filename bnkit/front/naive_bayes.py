@@ -272,7 +272,7 @@ def _read(X: Any) -> tuple[Cases, bool]:
 def _split(cases: Cases, y: Any) -> tuple[Cases, Column]:
     """The features, and the column of classes."""
     if isinstance(y, str):
-        j = Labels(cases.name or "the table", cases.columns, "column").find(y)
+        j = cases.labels.find(y)
         return cases.without(j), cases.column(j)
     if y is None:
         raise BnkitError("NaiveBayes requires y to be passed, but the target y is None.")

@@ -20,7 +20,6 @@ from bnkit.engines import batch
 from bnkit.learning.estimation import normalise
 from bnkit.learning.metrics import Evaluation
 from bnkit.learning.options import whole
-from bnkit.learning.structures import only_columns
 
 FOLDS = 5
 
@@ -34,25 +33,19 @@ class Question(NamedTuple):
     unlabelled: int
 
 
-def column_of(cases: Cases, name: Any) -> int:
-    return Labels(cases.name or "the table", cases.columns, "column").find(name)
-
-
 def ask(cases: Cases, target: Any, model: Model | None, cuts: Any = None) -> Question:
     """The classes are the model's, or without one those in the column."""
     if model is None:
-        column = only_columns(cases, [column_of(cases, target)])
+        column = cases.only([j := cases.labels.find(target)])
         if isinstance(cuts, Mapping):
-            cuts = {
-                k: v for k, v in cuts.items() if column_of(cases, k) == column_of(cases, target)
-            }
+            cuts = {k: v for k, v in cuts.items() if cases.labels.find(k) == j}
         found = discover(column, cuts=cuts, keep=column.columns)
         variable, truth = found.variables[0], found.codes[0]
     else:
         v = model.labels.find(target)
-        variable, j = model.variables[v], match_columns(cases, model).get(v)
+        variable, matched = model.variables[v], match_columns(cases, model).get(v)
         truth = encode_column(
-            cases, cases.column(column_of(cases, target) if j is None else j), variable
+            cases, cases.column(cases.labels.find(target) if matched is None else matched), variable
         )
     if len(variable.states) < 2:
         raise BnkitError(f"{variable.name} has one state, so there is nothing to predict.")

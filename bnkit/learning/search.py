@@ -24,7 +24,7 @@ from bnkit.learning.options import whole
 from bnkit.learning.order_search import search_orders
 from bnkit.learning.parents import ParentSearch
 from bnkit.learning.report import Fitted
-from bnkit.learning.structures import Problem, only_columns, read_edges
+from bnkit.learning.structures import Problem, read_edges
 
 METHODS = {
     "order": "order search",
@@ -79,11 +79,10 @@ class Learner:
     def prepare(self, cases: Cases) -> tuple[Problem, Constraints]:
         """The table's variables in the order of their names, so that column order cannot matter."""
         keep = [*self.keep, *as_list(self.target), *(v for edge in self.required for v in edge)]
-        columns = Labels(cases.name or "the table", cases.columns, "column")
-        ignored = set(map(columns.find, self.ignore))
-        used = only_columns(cases, sorted(set(range(len(columns))) - ignored)) if ignored else cases
+        ignored = set(map(cases.labels.find, self.ignore))
+        used = cases.without(*ignored)
         found = discover(used, bins=self.bins, cuts=self.cuts, keep=keep)
-        left_out = found.left_out | {columns.texts[j]: "ignored" for j in sorted(ignored)}
+        left_out = found.left_out | {cases.columns[j]: "ignored" for j in sorted(ignored)}
         if not found.variables:
             reasons = listing(f"{name}: {why}" for name, why in left_out.items())
             raise BnkitError(f"no column can be a variable ({reasons}).").place(cases.name)

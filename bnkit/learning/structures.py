@@ -125,16 +125,12 @@ def read_hidden(hidden: Any) -> dict[str, tuple[str, ...]]:
     return {text_of(name): states(name, given) for name, given in pairs.items()}
 
 
-def only_columns(cases: Cases, positions: Iterable[int]) -> Cases:
-    return Cases([cases.column(j) for j in positions], cases.origin, cases.index)
-
-
 class _Binder:
     """Finds a structure's variables one by one: hidden, declared, or known from a column alone."""
 
     def __init__(self, structure: Structure, cases: Cases, hidden: Any) -> None:
         self.cases, self.declared = cases, structure.declared
-        self.columns = Labels(cases.name or "the table", cases.columns, "column")
+        self.columns = cases.labels
         self.matched = match_columns(cases, self.declared) if self.declared else {}
         own = Labels("the structure", dict.fromkeys(map(self.spelt, structure.names)), "variable")
         self.hidden = {
@@ -162,7 +158,7 @@ class _Binder:
             return known
         if states == ():
             raise BnkitError(f"say how many states {name} has, as in hidden={{{name!r}: 2}}.")
-        return Variable(name, states, (), np.full(len(states), 1 / len(states))) if states else None
+        return Variable.uniform(name, states) if states else None
 
     def column(self, name: str) -> int:
         v = self._position(name)
@@ -190,7 +186,7 @@ def prepare(
         for name, j in columns.items()
         if name in variables
     }
-    new = only_columns(cases, [j for name, j in columns.items() if name not in variables])
+    new = cases.only(j for name, j in columns.items() if name not in variables)
     found = discover(new, bins=bins, cuts=_cuts_of(new, cuts, binder, variables), keep=new.columns)
     for variable, column in zip(found.variables, found.codes):
         variables[variable.name], codes[variable.name] = variable, column
