@@ -83,6 +83,33 @@ def test_a_tiny_posterior_survives_beside_real_zeros():
         assert found[0] > 0 and found[1] == pytest.approx(1) and found[2] == 0
 
 
+def test_only_what_is_impossible_comes_out_as_zero():
+    rng, tiny = np.random.default_rng(0), 0
+    rows = [["0", "rest"], ["rest", "0"], ["0.5", "0.5"]]
+    rows += [pair for e in (60, 120, 250) for pair in ([f"1e-{e}", "rest"], ["rest", f"1e-{e}"])]
+    for _ in range(150):
+        spec = {}
+        for v in "ABCDEFG":
+            parents = [u for u in spec if rng.random() < 0.35]
+            table = [rows[i] for i in rng.integers(len(rows), size=2 ** len(parents))]
+            table = table if parents else table[0]
+            spec[v] = {"states": ["y", "n"], "parents": parents, "table": table}
+        net, seen = bnkit.Network(spec), int(rng.integers(7))
+        joint = brute_joint(net, True).take([0], seen)
+        if not joint.any():
+            continue
+        given = {net.variables[seen]: "y"}
+        everything = net.marginals(given)
+        for v in set(range(7)) - {seen}:
+            right = np.moveaxis(joint, v, 0).reshape(2, -1).sum(axis=1) / joint.sum()
+            tiny += 0 < right.min() < F(1, 10**330)
+            name = net.variables[v]
+            for found in everything[name], net.query(name, given, engine="compiled"):
+                assert list(found.array > 0) == list(right > 0)
+                assert list(found.array) == pytest.approx(list(right), rel=1e-9, abs=1e-149)
+    assert tiny > 10
+
+
 def test_a_tiny_posterior_in_a_table_of_cases_keeps_its_digits():
     net, given = naive(60, 0.01, 1e-6)
     found = net.predict_proba(pd.DataFrame([given]), "C")
@@ -113,6 +140,16 @@ def test_of_tied_explanations_the_first_wins():
         first = np.argmax(joint.reshape(2 ** len(over), -1).sum(axis=1))
         expected = ["yn"[i] for i in np.unravel_index(first, [2] * len(over))]
         assert list(net.mpe(over=over).assignment.values()) == expected
+
+
+def test_the_first_explanation_wins_among_very_many_ties():
+    # Each B is the opposite of its A, and Z ties the pairs into one elimination.
+    spec = {f"A{i}": {"y": 0.5, "n": 0.5} for i in range(10)}
+    spec |= {f"B{i}": child(f"A{i}", {"y": 0, "n": 1}) for i in range(10)}
+    spec["Z"] = child(list(spec)[:9], {"otherwise": 0.5})
+    over = [f"B{i}" for i in range(10)] + [f"A{i}" for i in range(10)]
+    best = bnkit.Network(spec).mpe(over=over).assignment
+    assert best == {name: "y" if name[0] == "B" else "n" for name in over}
 
 
 def test_an_explanation_is_certain_only_if_it_is():

@@ -9,7 +9,7 @@ from bnkit.core.evidence import Evidence
 from bnkit.core.floats import SMALLEST
 from bnkit.core.numbers import is_exact, show, to_floats
 from bnkit.inference import engines, queries
-from bnkit.inference.fractions_cost import exact_seconds
+from bnkit.inference.fractions_cost import is_quick
 from bnkit.inference.plan import Scope
 from bnkit.report.distribution import Distribution
 
@@ -20,8 +20,8 @@ EXACT_SECONDS = 0.5  # the longest that a check waits for fractions
 
 def distribution(evidence: Evidence, targets: Scope) -> Distribution:
     """The posterior in fractions, or in floats where fractions would be slow."""
-    plan = queries.best_plan(evidence, targets)
-    exact = exact_seconds(plan, evidence.model.variables) <= EXACT_SECONDS
+    plan = queries.plan_of(evidence, targets)
+    exact = is_quick(plan, evidence.model.variables, EXACT_SECONDS)
     array, _ = queries.posterior(evidence, targets, exact)
     axes = tuple(evidence.model.variables[v].labels for v in targets)
     return Distribution(axes, array, "exact" if exact else "compiled", evidence, targets)
@@ -30,7 +30,7 @@ def distribution(evidence: Evidence, targets: Scope) -> Distribution:
 def crosscheck(evidence: Evidence, targets: Scope, exact: Distribution | None = None) -> Comparison:
     """Compare pgmpy's unchecked P(targets | evidence) with `exact`, or the exact engine's."""
     ours = distribution(evidence, targets) if exact is None else exact
-    theirs = engines.pgmpy_answer(evidence, targets, queries.best_plan(evidence, targets)).ravel()
+    theirs = engines.pgmpy_answer(evidence, targets, queries.plan_of(evidence, targets)).ravel()
     floats = to_floats(ours.array).ravel()
     side, tolerance = (
         ("exact", engines.AGREEMENT) if is_exact(ours.array) else ("bnkit", FLOAT_TOLERANCE)

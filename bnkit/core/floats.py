@@ -19,6 +19,22 @@ def fits_float(x: Any) -> bool:
     return not x or SMALLEST < abs(x) < LARGEST
 
 
+def least(values: NDArray[Any]) -> float:
+    """`values.min()`, which takes several times as long to start."""
+    return values.item(values.argmin())
+
+
+def most(values: NDArray[Any]) -> float:
+    return values.item(values.argmax())
+
+
+def floor_of(values: NDArray[Any]) -> float:
+    """The log of the smallest number above zero, and at most 0."""
+    if values.size < 64:  # NumPy is slow to start
+        return math.log(min([1, *filter(None, values.ravel().tolist())]))
+    return math.log(np.minimum.reduce(values, None, initial=1, where=values > 0))
+
+
 def first_best(values: NDArray[Any], axis: int = -1) -> NDArray[Any]:
     """The position of the largest value along `axis`. Of several that tie, it is the first.
 

@@ -3,6 +3,7 @@
 import graphlib
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from bnkit.core.errors import BnkitError, listing, quoted
@@ -103,6 +104,11 @@ class Graph:
             error = CycleError(f"the edges form a cycle: {' → '.join(cycle)}.")
             error.name = cycle[0]
             raise error from None
+
+    @cached_property
+    def rank(self) -> dict[int, int]:
+        """Each variable's place in `order`."""
+        return {v: i for i, v in enumerate(self.order)}
 
     def ancestors(self, of: Iterable[int], stop: Container[int] = ()) -> set[int]:
         """`of` and their ancestors, along paths that avoid `stop`."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from bnkit.core import limits
 from bnkit.core.counts import Counts
-from bnkit.core.errors import BnkitError, at, counted, quoted
+from bnkit.core.errors import BnkitError, counted, quoted
 from bnkit.core.graph import Edge, Graph
 from bnkit.core.names import Labels, as_list, repeated
 from bnkit.core.numbers import Array
@@ -81,8 +81,10 @@ class Model:
     def _graph(self) -> Graph:
         parents = []
         for variable in self.variables:
-            with at(f"the parents of {variable.name}"):
+            try:
                 parents.append(tuple(map(self.labels.find, variable.parents)))
+            except BnkitError as error:
+                raise error.place(f"the parents of {variable.name}") from None
         return Graph(self.names, [len(v.states) for v in self.variables], parents)
 
     def remember(self, build: Callable[..., T], *key: Any) -> T:
@@ -125,7 +127,7 @@ class Model:
     @cached_property
     def with_zeros(self) -> frozenset[int]:
         """The variables whose tables hold a zero. Only evidence on these can be impossible."""
-        return frozenset(i for i, v in enumerate(self.variables) if not v.table.all())
+        return frozenset([v for v, variable in enumerate(self.variables) if not variable.least])
 
     def with_tables(self, tables: Sequence[Array]) -> "Model":
         """The same structure with other numbers."""

@@ -21,6 +21,8 @@ _NEEDLESS_DIGITS = re.compile(r"(?P<whole>-?\d+)\.0+|-?\d+\.\d*(0{8}|9{8})\d{0,2
 
 def text_of(value: object) -> str:
     """The text by which a value is matched: 1.0 is "1", and a date at midnight has no time."""
+    if type(value) is str:
+        return value
     if isinstance(value, float | np.floating) and value.is_integer() and -1e16 < value < 1e16:
         return str(int(value))
     if isinstance(value, np.datetime64) and not np.isnat(value):
@@ -111,8 +113,11 @@ class Labels:
 
     def find(self, value: object) -> int:
         """The position of the label that `value` names, or an error that lists the labels."""
-        if (i := self.match(value)) is not None:
-            return i
+        if type(value) is str and value in self.index:
+            return self.index[value]
+        found = self.match(value)
+        if found is not None:
+            return found
         text = text_of(value)
         if rivals := self._folded.get(fold(text)):
             options = " or ".join(quoted(self.texts[i]) for i in sorted(rivals))

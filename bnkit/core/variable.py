@@ -12,7 +12,7 @@ import numpy as np
 from bnkit.core import limits
 from bnkit.core.counts import Counts
 from bnkit.core.errors import BnkitError, TooLargeError, quoted
-from bnkit.core.floats import NOISE
+from bnkit.core.floats import NOISE, floor_of, least, most
 from bnkit.core.names import Bins, Labels, WholeNumbers, fold, repeated
 from bnkit.core.noisy import NoisyMax
 from bnkit.core.numbers import Array, normalised, to_floats, to_fractions
@@ -67,10 +67,15 @@ def rescale(table: Array, tolerance: float = ROW_TOLERANCE) -> Array:
     """`table` with rows that sum to 1. A row that misses by float rounding alone is left as it is,
     so that rescaling twice changes nothing."""
     rounding = (table.shape[-1] + 2) * math.ulp(1.0)
-    if table.min() >= 0 and table.max() <= 1 and abs(table.sum(axis=-1) - 1).max() <= rounding:
-        return table.astype(float)  # the usual case, in half the time
-    sums = check_rows(table, tolerance)
-    return table / np.where(abs(sums - 1) > rounding, sums, 1.0)
+    table = table.astype(float)
+    is_tame = least(table) >= 0 and most(table) <= 1
+    sums = table.sum(axis=-1, keepdims=True) if is_tame else check_rows(table, tolerance)
+    misses = abs(sums - 1)
+    if most(misses) <= rounding:
+        return table
+    if most(misses) > min(tolerance, ROW_TOLERANCE):
+        check_rows(table, tolerance)
+    return table / np.where(misses > rounding, sums, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +113,7 @@ class Variable:
     counts: Counts | None = field(default=None, repr=False)
     gaps: bool = False
     hidden_causes: tuple[str, ...] = ()
+    least: float = field(init=False, repr=False)  # the table's smallest number
 
     def __post_init__(self) -> None:
         self._check_names()
@@ -118,6 +124,7 @@ class Variable:
         if self.table.shape[len(self.parents) :] != (len(self.states),):
             raise BnkitError(f"the table of {self.name} does not fit its states and parents.")
         object.__setattr__(self, "table", rescale(self.table))
+        object.__setattr__(self, "least", least(self.table))
         for numbers in self.table, self.typed, self.payoffs:
             if numbers is not None:
                 numbers.flags.writeable = False
@@ -213,7 +220,7 @@ class Variable:
     @cached_property
     def floor(self) -> float:
         """The log of the table's smallest number above zero."""
-        return math.log(self.table.min(initial=1, where=self.table > 0))
+        return math.log(self.least) if self.least else floor_of(self.table)
 
     @cached_property
     def fractions(self) -> Array:
@@ -252,7 +259,7 @@ class Variable:
         return hash(self._identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Variable, tuple(getattr(self, f.name) for f in fields(self))
+        return Variable, tuple(getattr(self, f.name) for f in fields(self) if f.init)
 
 
 def is_short(floats: Array) -> bool:

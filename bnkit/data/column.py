@@ -68,7 +68,7 @@ class Column:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [value if type(value) is str else text_of(value) for value in self.values]
+        return list(map(text_of, self.values))
 
     @cached_property
     def cells(self) -> pa.Array:
@@ -146,7 +146,9 @@ class Column:
 
     def recode(self, states: Sequence[int] | Array, size: int) -> Array:
         """Each row's state, given the state of each value."""
-        return np.append(states, BLANK).astype(code_type(size)).take(self.codes)
+        table = np.full(len(states) + 1, BLANK, code_type(size))
+        table[:-1] = states
+        return table.take(self.codes)
 
     def tidy(self) -> Column:
         """The column as states: each in use, spelt one way, and sorted."""

@@ -25,6 +25,7 @@ from bnkit.data.ordering import in_order
 from bnkit.data.units import STRAY_SHARE, unit_of
 
 BINS = 5
+FEW_LABELS = 8  # up to so many different values are states, whatever they look like
 FEW_VALUES = 20  # up to so many different numbers are codes for states
 MOST_STATES = 1_000
 EVERY = "*"  # among the columns of `missing`
@@ -216,7 +217,7 @@ def _found(
     """The variable that a column makes by itself, with the rows' states if they came with it."""
     if not kept and _numbers_weighted_rows(column):
         raise NoVariable("it numbers the rows")
-    if bins is not None and not column.declared and len(column.values) > 8:
+    if bins is not None and not column.declared and len(column.values) > FEW_LABELS:
         try:
             unit = unit_in(column)
             cuts = _own_cuts(column, unit, bins, kept)
@@ -226,9 +227,11 @@ def _found(
         else:
             if cuts:
                 return _binned(column, cuts, unit), None
-    if not kept:
+    if not kept and len(column.values) > FEW_LABELS:
         _check_labels(column)
     tidy = column.tidy()
+    if not kept and not tidy.texts:
+        raise NoVariable("it is empty")
     with at(file):
         states = checked_states(tidy)
     return Variable.uniform(column.name, states, unit=COUNT if _is_count(tidy) else ""), tidy.codes
@@ -236,7 +239,7 @@ def _found(
 
 def _mostly_different(values: int, rows: int) -> bool:
     """Whether values recur too seldom to be states. A handful of rows cannot tell."""
-    return values > 8 and 2 * values > rows
+    return values > FEW_LABELS and 2 * values > rows
 
 
 def _own_cuts(column: Column, unit: str, bins: int, kept: bool) -> tuple[float, ...]:
@@ -268,7 +271,9 @@ def _is_measured(numbers: Array, seen: Array) -> bool:
     values, which = np.unique(numbers, return_inverse=True)
     if len(values) > FEW_VALUES or _mostly_different(len(values), seen.sum()):
         return True
-    return bool(len(values) > 8 and (values % 1).any() and np.bincount(which, seen).min() == 1)
+    return bool(
+        len(values) > FEW_LABELS and (values % 1).any() and np.bincount(which, seen).min() == 1
+    )
 
 
 def _check_dates(column: Column, unread: Array) -> None:
@@ -305,8 +310,6 @@ def _is_count(tidy: Column) -> bool:
 
 def _check_labels(column: Column) -> None:
     values, rows = column.count_states()
-    if not values:
-        raise NoVariable("it is empty")
     if _mostly_different(values, rows) and not column.declared:
         raise NoVariable(
             f"it looks like an id or a name ({values:,} different values in {rows:,} rows)"

@@ -27,12 +27,11 @@ def in_order(texts: Collection[str]) -> list[str]:
 
     Those go by the alphabet, with "s2" before "s10".
     """
-    if len(texts) > SORTED_NATURALLY:
-        ordered = sorted(texts)
-        places = list(map(_number, ordered))
-    else:
-        ordered = sorted(sorted(texts), key=_natural_key)
-        places = _in_calendar(ordered) or _on_scale(ordered)
+    is_short = len(texts) <= SORTED_NATURALLY
+    ordered = sorted(sorted(texts), key=_natural_key) if is_short else sorted(texts)
+    places = list(map(_number, ordered))
+    if is_short and math.inf in places:
+        places = _in_calendar(ordered) or _on_scale(ordered, places)
     return [ordered[i] for i in np.argsort(places, kind="stable").tolist()]
 
 
@@ -61,11 +60,9 @@ def _in_calendar(texts: list[str]) -> list[float]:
     return best if np.isfinite(best).sum() >= needed else []
 
 
-def _on_scale(texts: list[str]) -> list[float]:
+def _on_scale(texts: list[str], numbers: list[float]) -> list[float]:
     """Numbers by size, and ranges such as "<30", "30-50" and "50+" by where they start."""
-    places = list(map(_number, texts))
-    if math.inf not in places:
-        return places
+    places = list(numbers)
     ranges = [_RANGE.fullmatch(text.lower()) for text in texts]
     # In 5m and 10m it could be metres or millions, which sort alike; 5m and 500k are millions.
     scaled = any(found and found["size"] == "k" for found in ranges)

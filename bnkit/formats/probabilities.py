@@ -77,13 +77,13 @@ def _read_numbers(row: Any, states: Labels, floats: bool) -> list[Any]:
             f"{counted(len(states), 'state')} ({listing(states.texts)}). "
             + _count_hint(cells, states)
         )
-    if set(map(type, cells)) == {float} and min(cells) >= 0 and abs(sum(cells) - 1) < NOISE:
-        return cells  # the usual case in Python, which needs no fractions
     if floats:
         try:
             return list(map(float, cells))
         except (ValueError, TypeError):
             pass  # the exact reading below names the cause
+    if set(map(type, cells)) == {float} and min(cells) >= 0 and abs(sum(cells) - 1) < NOISE:
+        return cells  # the usual case in Python, which needs no fractions
     return summing_to_one(cells)
 
 

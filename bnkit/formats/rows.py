@@ -165,7 +165,9 @@ def _assign(pairs: list[Any], node: Any, family: Family, read: Reader) -> Array:
             if where is None:
                 default = i
                 continue
-            index = tuple(slice(None) if state is None else state for state in where)
+            index: Any = where
+            if None in where:
+                index = tuple(slice(None) if state is None else state for state in where)
             if None in where or owner[index] >= 0:
                 covered += owner[index].size
                 if covered > MOST_OVERLAP * owner.size + 10**6:
@@ -193,15 +195,17 @@ def _locate(key: Any, family: Family) -> tuple[int | None, ...] | None:
     """A state of each parent, or None for any. The default row is None altogether."""
     parents = family.parents
     whole = isinstance(key, str) and len(parents) == 1
-    is_state = whole and parents[0].match(key) is not None
-    if isinstance(key, str) and not is_state and fold(key) == OTHERWISE:
-        return None
     names = [key] if whole else items_in(key)
+    is_default = isinstance(key, str) and len(names) == 1 and fold(key) == OTHERWISE
+    if is_default and not (whole and parents[0].match(key) is not None):
+        return None
     if len(names) != len(parents):
         raise BnkitError(f"a row's key needs one state for each of {_owners(family)}.")
     return tuple(map(_state, parents, names))
 
 
 def _state(parent: Labels, name: Any) -> int | None:
+    if isinstance(name, str) and name in parent.index:
+        return parent.index[name]
     state = parent.match(name)
     return state if state is not None or fold(str(name)) in ANY else parent.find(name)

@@ -10,11 +10,14 @@ from bnkit.core.errors import BnkitError, TooLargeError, quoted
 from bnkit.formats.plain import COLON, Pairs, PlacedList, PlacedText
 
 _QUOTE = "Put a name that starts with one of > * & ! % @ | in quotes, as in '>50'."
+_NO_SIGNS = bytes(set(range(256)) - set(b":-[{,"))
 _BRACKETED = re.compile(r"\[[^][:]*")
 
 
 def parse(text: str) -> Any:
-    check_size(text)
+    check_rows(text)
+    if len(text) > limits.YAML_VALUES and _has_too_many_values(text):
+        raise _too_many_values().place("line 1")
     try:
         documents = [document for document in _compose(text) if document != ""]
     except yaml.MarkedYAMLError as error:
@@ -29,7 +32,7 @@ def parse(text: str) -> Any:
     return documents[0]
 
 
-def check_size(text: str) -> None:
+def check_rows(text: str) -> None:
     """Refuse by its punctuation what would take seconds and gigabytes to refuse by parsing."""
     longest = limits.YAML_ROW_LENGTH
     for middle in range(longest, len(text), longest):  # any longer row lies across one of these
@@ -38,18 +41,19 @@ def check_size(text: str) -> None:
             line = text.count("\n", 0, start) + 1
             error = TooLargeError(f"a row in YAML is limited to {longest:,} characters.")
             raise error.place(f"line {line}")
-    if len(text) > limits.YAML_VALUES and _values_in(text) > limits.YAML_VALUES:
-        raise _too_many_values().place("line 1")
 
 
-def _values_in(text: str) -> int:
+def _has_too_many_values(text: str) -> bool:
     """A key and its value are two, and so are the ends of a list or of a mapping."""
+    signs = text.encode(errors="replace").translate(None, _NO_SIGNS)  # one quick pass clears most
+    if len(signs) + 2 * signs.count(b":") + signs.count(b"[") <= limits.YAML_VALUES:
+        return False
     marks = {": ": 2, ":\n": 3, "- ": 1, "[": 2, "{": 1}
     marks |= {'":': 2, '": ': -2, '":\n': -2}  # after a quoted key, the space may be left out
     values = sum(text.count(mark) * weight for mark, weight in marks.items())
-    if values > limits.YAML_VALUES:
-        return values
-    return values + sum(inside[0].count(",") for inside in _BRACKETED.finditer(text))
+    if values <= limits.YAML_VALUES:
+        values += sum(inside[0].count(",") for inside in _BRACKETED.finditer(text))
+    return values > limits.YAML_VALUES
 
 
 def _too_many_values() -> TooLargeError:

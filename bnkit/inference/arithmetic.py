@@ -86,7 +86,7 @@ class Logs(Arithmetic):
 
     def table(self, variable: Variable) -> Array:
         # A typed 1e-400 is beyond a float, and its log is not.
-        beyond = variable.typed is not None and (variable.table < SMALLEST).any()
+        beyond = variable.typed is not None and variable.least < SMALLEST
         return to_logs(variable.fractions if beyond else variable.table)
 
     def total(self, values: Array, axis: int | None = None) -> Any:

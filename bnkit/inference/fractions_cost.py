@@ -15,22 +15,27 @@ MOMENT = 0.06  # seconds that nobody waits for
 SAMPLE = 32  # entries of a table from which the length of its fractions is judged
 
 
-def exact_seconds(plan: Plan, variables: Sequence[Variable]) -> float:
-    """Roughly how long the plan takes in fractions."""
-    bits, work = [0.0] * len(plan.scopes), float(_conversions(plan, variables))
-    for slot, source in enumerate(plan.sources):
-        bits[slot] = _bits(variables[source.variable], plan.cells[slot])
+def exact_seconds(plan: Plan, variables: Sequence[Variable], enough: float = math.inf) -> float:
+    """Roughly how long the plan takes in fractions. The count stops once it is `enough`."""
+    bits: dict[int, float] = {}
+    work = float(plan.cost + _conversions(plan, variables))
     for step in plan.steps:
-        bits[step.output] = length = sum(bits[slot] for slot in step.inputs)
+        if work * SECONDS >= enough:
+            break
+        length = 0.0
+        for slot in step.inputs:
+            if slot < len(plan.sources):
+                bits[slot] = _bits(variables[plan.sources[slot].variable], plan.cells[slot])
+            length += bits.get(slot, 0)
+        bits[step.output] = length
         # Measured: arithmetic grows with the length, and cancelling with its square.
-        work += step.cells * len(step.inputs) * (1 + length / 400 + (length / 2_000) ** 2)
+        work += step.cells * (len(step.inputs) * (1 + length / 400 + (length / 2_000) ** 2) - 1)
     return work * SECONDS
 
 
 def is_quick(plan: Plan, variables: Sequence[Variable], seconds: float = MOMENT) -> bool:
     """Whether fractions get through the plan in about `seconds`."""
-    least = (plan.cost + _conversions(plan, variables)) * SECONDS  # known without any fraction
-    return least < seconds and exact_seconds(plan, variables) < seconds
+    return exact_seconds(plan, variables, seconds) < seconds
 
 
 def _conversions(plan: Plan, variables: Sequence[Variable]) -> int:

@@ -1,8 +1,9 @@
 """One step of elimination as a NumPy function, made once for the step's shapes."""
 
+import inspect
 import math
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import chain
 from string import ascii_letters
 from typing import Any, TypeAlias
@@ -11,12 +12,17 @@ import numpy as np
 
 from bnkit.core.floats import LOWEST_LOG
 from bnkit.core.numbers import Array
-from bnkit.inference.plan import CASES, SMALL, Scope
+from bnkit.inference.plan import CASES, Scope
 
 Kernel: TypeAlias = Callable[..., Any]
 
 MATRIX = 2_000  # cells from which a matrix product repays the copying that it needs
 THIN = 32  # matrices with fewer multiplications than this are not worth a call to BLAS each
+
+FEW = 200  # cells up to which a dot of more than two axes, which has no blocks, beats einsum
+
+EVERY = slice(None)
+_einsum = inspect.unwrap(np.einsum)  # with no search for other kinds of array
 
 
 def float_kernel(scopes: Sequence[Scope], out: Scope, sizes: Sequence[int], cells: int) -> Kernel:
@@ -34,22 +40,25 @@ def float_kernel(scopes: Sequence[Scope], out: Scope, sizes: Sequence[int], cell
             if v not in letter:
                 letter[v] = ascii_letters[len(letter)]
             inputs += letter[v]
-    return partial(np.einsum, f"{inputs[1:]}->{ascii_letters[: len(out)]}")
+    return partial(_einsum, f"{inputs[1:]}->{ascii_letters[: len(out)]}")
 
 
 def _without_einsum(left: Scope, right: Scope, out: Scope, cells: int) -> Kernel | None:
     """The products that a plain call does, which starts five times faster."""
     if out == left and right == out[len(out) - len(right) :]:
         return np.multiply
-    if not left or not right or (cells > SMALL and (len(left) > 2 or len(right) > 2)):
+    if cells > FEW and (len(left) > 2 or len(right) > 2):
         return None
-    if len(right) <= 2 and left[-1] == right[0] and left[:-1] + right[1:] == out:
+    if _is_dot(left, right, out):
         return np.ndarray.dot
-    is_vector_first = len(left) == 1 and right == out + left
-    is_vector_second = len(right) == len(out) == 1 and left == right + out
-    if is_vector_first or is_vector_second:
-        return lambda a, b: b.dot(a)
-    return None
+    return (lambda a, b: b.dot(a)) if _is_dot(right, left, out) else None
+
+
+def _is_dot(left: Scope, right: Scope, out: Scope) -> bool:
+    """`dot` sums over the left's last axis, and the right's last but one, or its only one."""
+    if len(right) < 2:
+        return bool(right) and left == out + right
+    return left[-1:] == right[-2:-1] and out == left[:-1] + right[:-2] + right[-1:]
 
 
 def _matrix_kernel(left: Scope, right: Scope, out: Scope, sizes: Sequence[int]) -> Kernel:
@@ -62,7 +71,7 @@ def _matrix_kernel(left: Scope, right: Scope, out: Scope, sizes: Sequence[int]) 
     if m * k * n < THIN and b > n and CASES not in out:
         first = _grouper(left, [rows, inner, batch], sizes)
         second = _grouper(right, [inner, columns, batch], sizes)
-        multiply: Kernel = partial(np.einsum, "mkb,knb->mnb")
+        multiply: Kernel = partial(_einsum, "mkb,knb->mnb")
         axes = [*rows, *columns, *batch]
     else:
         first = _grouper(left, [batch, rows, inner], sizes)
@@ -88,19 +97,25 @@ def _grouper(scope: Scope, groups: list[list[int]], sizes: Sequence[int]) -> Ker
 
 def aligner(scope: Sequence[Hashable], axes: Sequence[Hashable]) -> Kernel:
     """View a factor over `scope` so that it broadcasts over `axes`."""
-    order = [scope.index(v) for v in axes if v in scope]
-    index = (*(slice(None) if v in scope else None for v in axes), ...)
+    return _aligner(tuple([scope.index(v) if v in scope else None for v in axes]))
+
+
+@lru_cache(1 << 10)  # a plan's many steps have few layouts
+def _aligner(places: tuple[int | None, ...]) -> Kernel:
+    order = [place for place in places if place is not None]
+    index = (*(None if place is None else EVERY for place in places), ...)
     return lambda a: np.asarray(a).transpose(order)[index]
 
 
 def product_kernel(times: Kernel, total: Kernel, scopes: Sequence[Scope], out: Scope) -> Kernel:
     """Build the whole product with `times`, and reduce it with `total`."""
     summed = [v for v in dict.fromkeys(chain(*scopes)) if v not in out]
-    aligners = [aligner(scope, [*summed, *out]) for scope in scopes]
+    axes, first = (*summed, *out), tuple(range(len(summed)))
+    aligners = [aligner(scope, axes) for scope in scopes]
 
     def kernel(*factors: Array) -> Any:
         product = reduce(times, [align(factor) for align, factor in zip(aligners, factors)])
-        return total(product, axis=tuple(range(len(summed)))) if summed else product
+        return total(product, axis=first) if summed else product
 
     return kernel
 

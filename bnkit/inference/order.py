@@ -12,7 +12,6 @@ Score: TypeAlias = Callable[[int, Neighbours], float]
 
 HUB = 64  # with more neighbours than this, a variable waits, unscored
 CELLS_PER_VARIABLE = 6_000  # below this cost, a better order would not repay the search
-CHEAP = 10_000  # cells for each variable in a whole network; a query keeps far fewer
 MOST_TRIES = 24
 HOPELESS = 1e14
 
@@ -35,14 +34,6 @@ def choose_order(
             break
         cost, order = min((cost, order), _greedy(scopes, phases, sizes, _fill(sizes, tries)))
     return order
-
-
-def shared_order(scopes: list[tuple[int, ...]], sizes: Sequence[int]) -> list[int] | None:
-    """An order for a whole network, if it is so cheap that no query would gain by its own."""
-    variables = {v for scope in scopes for v in scope}
-    most = CHEAP * len(variables)
-    cost, order = _greedy(scopes, [variables], sizes, _weight(sizes), most)
-    return order if cost <= most else None
 
 
 def cost_of(order: Sequence[int], scopes: list[tuple[int, ...]], sizes: Sequence[int]) -> int:
@@ -87,16 +78,9 @@ def _fill(sizes: Sequence[int], attempt: int) -> Score:
 
 
 def _greedy(
-    scopes: list[tuple[int, ...]],
-    phases: Sequence[Set[int]],
-    sizes: Sequence[int],
-    score: Score,
-    most: float = math.inf,
+    scopes: list[tuple[int, ...]], phases: Sequence[Set[int]], sizes: Sequence[int], score: Score
 ) -> tuple[int, list[int]]:
-    """Always eliminate the variable with the lowest score. Returns the cost, and the order.
-
-    It gives up once the cost is over `most`.
-    """
+    """Always eliminate the variable with the lowest score. Returns the cost, and the order."""
     neighbours = _neighbours(scopes)
     cost, order = 0, []
     for phase in phases:
@@ -105,7 +89,7 @@ def _greedy(
             for v in neighbours.keys() & phase
         }
         heap = sorted(zip(waiting.values(), waiting))
-        while waiting and cost <= most:
+        while waiting:
             value, v = heapq.heappop(heap)
             if waiting.get(v) != value:
                 continue

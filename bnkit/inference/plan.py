@@ -5,8 +5,9 @@ backwards is only further steps, as the derivative of a contraction is a contrac
 """
 
 import bisect
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence, Set
+from collections.abc import Container, Iterable, Sequence, Set
+from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple, Self, TypeAlias
 
 from bnkit.core.graph import Graph
@@ -34,7 +35,8 @@ class Pattern(NamedTuple):
     order: Scope = ()
 
 
-class Source(NamedTuple):
+@dataclass(slots=True)
+class Source:
     """The table of `variable` at the observed states of `fixed`, or else its likelihood."""
 
     variable: int
@@ -43,7 +45,8 @@ class Source(NamedTuple):
     padded: bool = False  # fixed[0] may be blank, which selects an added row of ones
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     """Multiply `inputs`, a product of `cells` numbers, and eliminate `summed`."""
 
     inputs: tuple[int, ...]
@@ -56,8 +59,7 @@ class Plan:
     """Eliminate all but `targets` from the tables of `tables`.
 
     `phases` are sets of variables to eliminate one set after the other. With `traced`, every
-    factor stays in its slot, to be shown or walked back through. With one phase, `rank` may give
-    each variable's place in the order, which spares the search.
+    factor stays in its slot, to be shown or walked back through.
     """
 
     def __init__(
@@ -68,7 +70,6 @@ class Plan:
         pattern: Pattern,
         phases: Sequence[Set[int]] | None = None,
         traced: bool = False,
-        rank: Mapping[int, int] | None = None,
     ) -> None:
         self.graph, self.targets, self.pattern, self.traced = graph, targets, pattern, traced
         self.sizes = (*graph.sizes, pattern.rows)
@@ -78,9 +79,8 @@ class Plan:
         self.steps: list[Step] = []
         self.outputs: dict[int, int] = {}  # what a backward run is for: the slot of each result
         self._adjoints: dict[int, int] = {}
-        for v in sorted(tables):
-            self._add_sources(v, tables)
-        self.root = self._eliminate([tables - set(targets)] if phases is None else phases, rank)
+        self._add_sources(tables)
+        self.root = self._eliminate([tables - set(targets)] if phases is None else phases)
         self.forward = self.steps[:]
 
     @property
@@ -99,68 +99,83 @@ class Plan:
         self.cells.append(cells or self.count(scope))
         return len(self.scopes) - 1
 
-    def _add_sources(self, v: int, tables: Set[int]) -> None:
+    def _add_sources(self, tables: Set[int]) -> None:
         hard, soft, rows, _ = self.pattern
-        scope, cases = self.graph.scopes[v], (CASES,) if rows else ()
-        fixed: Scope = ()
-        if not hard.isdisjoint(scope):
-            fixed = tuple([u for u in scope if u in hard])
-            scope = tuple([u for u in scope if u not in hard])
-        padded = False
-        if v in soft and v in scope:
-            leaf = tables.isdisjoint(self.graph.children[v]) and v not in self.targets
-            padded = rows > 0 and leaf and not self.traced
-            if padded:
-                fixed, scope = (v, *fixed), scope[:-1]
-            else:
-                self.sources.append(Source(v, likelihood=True))
-                self._slot((v, *cases))
-        self.sources.append(Source(v, fixed, False, padded))
-        self._slot(scope + cases if fixed else scope)
+        graph, cases = self.graph, (CASES,) if rows else ()
+        for v in sorted(tables):
+            scope, source = graph.scopes[v], Source(v)
+            if not hard.isdisjoint(scope):
+                source.fixed = tuple(filter(hard.__contains__, scope))
+                scope = tuple(filterfalse(hard.__contains__, scope))
+            if v in soft and v in scope:
+                leaf = tables.isdisjoint(graph.children[v]) and v not in self.targets
+                source.padded = rows > 0 and leaf and not self.traced
+                if source.padded:
+                    source.fixed, scope = (v, *source.fixed), scope[:-1]
+                else:
+                    self.sources.append(Source(v, likelihood=True))
+                    self.scopes.append((v, *cases))
+            self.sources.append(source)
+            self.scopes.append(scope + cases if source.fixed else scope)
+        self.cells += map(self.count, self.scopes)
 
-    def _eliminate(self, phases: Sequence[Set[int]], rank: Mapping[int, int] | None) -> int:
+    def _eliminate(self, phases: Sequence[Set[int]]) -> int:
+        """Each factor waits in the bucket of its first variable to go, or else in the last one."""
         scopes, sizes = self.scopes, self.sizes
-        holders: dict[int, set[int]] = defaultdict(set)
-        for slot, scope in enumerate(scopes):
+        holders: dict[int, int] = {}  # how many factors have each variable
+        for scope in scopes:
             for v in scope:
-                holders[v].add(slot)
-        live = set(range(len(scopes)))
-        phase_of = {v: phase for phase in phases for v in phase}
-        if len(phases) == 1 and len(holders) < 8 and self.count(holders) <= TINY:
-            self.order: list[int] = []
-        elif rank:
-            self.order = sorted(holders.keys() & phase_of, key=rank.__getitem__)
-        else:
-            self.order = choose_order(scopes, phases, sizes, self.pattern.order)
-        for v in self.order:
-            if not holders[v]:
+                holders[v] = holders.get(v, 0) + 1
+        is_tiny = len(phases) == 1 and len(holders) < 8 and self.count(holders) <= TINY
+        self.order = [] if is_tiny else choose_order(scopes, phases, sizes, self.pattern.order)
+        last = len(self.order)
+        turn = dict.fromkeys(holders, last) | dict(zip(self.order, range(last)))
+        buckets: list[list[int]] = [[] for _ in range(last + 1)]
+
+        def put_in_bucket(slot: int) -> None:
+            first = last
+            for v in scopes[slot]:
+                if turn[v] < first:
+                    first = turn[v]
+            buckets[first].append(slot)
+
+        for slot in range(len(scopes)):
+            put_in_bucket(slot)
+        later = iter(phases)
+        phase: Set[int] = set()
+        for v, bucket in zip(self.order, buckets):
+            if not bucket:
                 continue
-            bucket, phase = sorted(holders[v]), phase_of[v]
-            union, slot = self._union(bucket), len(scopes)
+            while v not in phase:
+                phase = next(later)
+            union: Union = {}
+            for slot in bucket:
+                for u in scopes[slot]:
+                    union[u] = None
+                    holders[u] -= 1
+            if CASES in union:
+                union[CASES] = union.pop(CASES)
             kept, summed, size, cells = [], [], 1, 1
             for u in union:
-                holders[u].difference_update(bucket)
                 cells *= sizes[u]
                 # A variable that no other factor holds goes in the same step.
                 if holders[u] or u not in phase:
                     kept.append(u)
+                    holders[u] += 1
                     size *= sizes[u]
                 else:
                     summed.append(u)
             if cells <= SMALL and len(bucket) <= WIDEST:  # what `contract` does, without its calls
-                self.steps.append(Step(tuple(bucket), slot, tuple(summed), cells))
+                self.steps.append(Step(tuple(bucket), len(scopes), tuple(summed), cells))
                 scopes.append(tuple(kept))
                 self.cells.append(size)
             else:
-                slot = self.contract(bucket, kept, union)
-            for u in kept:
-                holders[u].add(slot)
-            live.difference_update(bucket)
-            live.add(slot)
+                self.contract(bucket, kept, union)
+            put_in_bucket(len(scopes) - 1)
         scope = tuple([v for v in (*self.targets, CASES) if holders.get(v)])
-        if len(live) == 1 and scopes[-1] == scope and self.steps:
-            return live.pop()
-        root = self.contract(sorted(live), scope)
+        if len(buckets[last]) == 1 and scopes[-1] == scope and self.steps:
+            return len(scopes) - 1
+        root = self.contract(buckets[last], scope)
         scopes[root] = scope
         return root
 

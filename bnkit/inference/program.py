@@ -14,9 +14,10 @@ from bnkit.core.floats import WIDEST_LOG
 from bnkit.core.numbers import Array
 from bnkit.core.progress import progress
 from bnkit.core.variable import Variable
+from bnkit.inference import underflow
 from bnkit.inference.arithmetic import EXACT, FLOATS, Arithmetic
 from bnkit.inference.fractions_cost import check_exact_time
-from bnkit.inference.kernels import Kernel, aligner
+from bnkit.inference.kernels import EVERY, Kernel, aligner
 from bnkit.inference.plan import CASES, Plan, Source
 
 # For each observed variable: its state or likelihoods in one case, or its column of a table.
@@ -28,7 +29,6 @@ ROOMY = 100_000  # below this cost, no factor is worth freeing
 SLOW = 2e8  # a cost that takes a second or so in floats
 BY_SAMPLING = " A posterior can also be estimated by sampling: net.estimate, or bnkit estimate."
 UNOBSERVED = -2  # among the findings, it stands for every state
-UNKNOWN = -WIDEST_LOG - 1.0  # a floor so low that it gets measured
 
 
 class Bound(NamedTuple):
@@ -43,8 +43,7 @@ class Bound(NamedTuple):
 class Program:
     """Steps that no evidence reaches are done once, at the first run.
 
-    Where floats could underflow, one more slot, the last, holds each factor's floor: a log that
-    none of its numbers above zero is below. It is -inf once a product may have been lost.
+    Where floats could underflow, one more slot, the last, holds the floors of `underflow`.
     Without `has_zeros` in the tables or the findings there is no need, as every zero is a loss.
     """
 
@@ -80,7 +79,7 @@ class Program:
         """The slots after a forward run. The answer, unnormalised, is in `plan.root`."""
         self.check_memory()
         bound = self._bound or self._bind()
-        values, findings = bound.start.copy(), {**findings, UNOBSERVED: slice(None)}
+        values, findings = bound.start.copy(), {**findings, UNOBSERVED: EVERY}
         for slot, look_up in bound.lookups:
             values[slot] = look_up(findings)
         return self._execute(bound.forward, values)
@@ -101,9 +100,10 @@ class Program:
         floors = values[-1] = values[-1] and values[-1].copy()
         for kernel, fetch, output, spent in progress(steps, "eliminating") if self._slow else steps:
             values[output] = kernel(*fetch(values))
-            if floors:
-                floor = sum(fetch(floors))
-                floors[output] = floor if floor > -WIDEST_LOG else _measured_floor(fetch(values))
+            if floors and floors[output] <= -WIDEST_LOG:
+                floors[output] = sum(fetch(floors))
+                if floors[output] <= -WIDEST_LOG:
+                    floors[output] = underflow.measured(fetch(range(len(floors))), values, floors)
             for slot in spent:
                 values[slot] = None
         return values
@@ -134,23 +134,13 @@ class Program:
                 part = folded
             kernel = self.arithmetic.kernel(plan, step)
             part.append((kernel, _fetcher(step.inputs), step.output, spent[i]))
-        start = self._execute(folded, [*start, self._floors()])
+        is_watched = self.arithmetic is FLOATS and self._has_zeros
+        start.append(underflow.of_sources(plan, self.variables) if is_watched else None)
+        self._execute(folded, start)
+        if start[-1]:
+            start[-1] = underflow.ahead(plan, start, start[-1], known)
         self._bound = Bound(start, lookups, forward, backward)
         return self._bound
-
-    def _floors(self) -> list[float] | None:
-        """The floors to start from, or None if not even the smallest product can underflow."""
-        plan = self.plan
-        if self.arithmetic is not FLOATS or not self._has_zeros:
-            return None
-        likelihood = 0.0 if plan.pattern.rows else UNKNOWN  # in a table of cases, it is 0 or 1
-        floors = [
-            likelihood if source.likelihood else self.variables[source.variable].floor
-            for source in plan.sources
-        ]
-        if sum(floors) > -WIDEST_LOG:
-            return None
-        return floors + [0.0] * (len(plan.scopes) - len(floors))
 
     def _table(self, v: int) -> Array:
         table = self.arithmetic.table(self.variables[v])
@@ -200,12 +190,6 @@ class Program:
             whole[tuple(findings[v] for v in source.fixed)] = part
         whole = whole.reshape(observed + shape).transpose(np.argsort(self._axes(source)))
         return whole.reshape(plan.graph.shape(source.variable))
-
-
-def _measured_floor(factors: Sequence[Array]) -> float:
-    """The floor of a product, from the numbers themselves and not from bounds on them."""
-    floor = sum(math.log(np.min(factor, initial=1, where=factor > 0)) for factor in factors)
-    return floor if floor > -WIDEST_LOG else -math.inf
 
 
 def _fetcher(slots: tuple[int, ...]) -> Callable[..., Any]:

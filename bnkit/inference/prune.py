@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Set
 
-import numpy as np
-
 from bnkit.core.graph import Graph
 from bnkit.core.model import Model
-from bnkit.inference.groundwork import groundwork
 
 
 def relevant(graph: Graph, targets: Iterable[int], hard: Set[int], soft: Set[int]) -> set[int]:
@@ -40,19 +37,23 @@ def needed(model: Model, targets: Iterable[int], hard: Set[int], soft: Set[int])
     unsettled = (model.with_zeros & observed) - tables
     if not unsettled:
         return tables
-    risky, states = graph.ancestors(unsettled, stop=hard), groundwork(model).lenient
-    if not states:
-        return tables | risky
-    suspects: set[int] = set()
-    around: set[int] = set()
-    for v in risky & model.with_zeros:
-        family = graph.families[v]
-        if not observed.isdisjoint(family):
-            cells = tuple([slice(None) if u in observed else states[u] for u in family])
-            allowed = model.variables[v].table[cells]
-            if np.count_nonzero(allowed) < allowed.size:
-                suspects.add(v)
-                around.update(u for u in family if u not in hard)
-    if around:
-        suspects |= relevant(graph, around, hard, soft) & risky
-    return tables | suspects
+    risky = graph.ancestors(unsettled, stop=hard)
+    suspects = _not_allowing(model, risky, observed)
+    around = {u for v in suspects for u in graph.families[v]} - hard
+    return tables | suspects | (relevant(graph, around, hard, soft) & risky if around else set())
+
+
+def _not_allowing(model: Model, part: Set[int], observed: Set[int]) -> set[int]:
+    """The tables that rule out some finding, with each other variable in its safest state."""
+    graph, found = model.graph, set()
+    states: dict[int, int] = {}
+    for v in sorted(part, key=graph.rank.__getitem__):
+        cells = tuple([states.get(u, slice(None)) for u in graph.parents[v]])
+        least = model.variables[v].table[cells]
+        if least.ndim > 1:
+            least = least.reshape(-1, graph.sizes[v]).min(axis=0)
+        if v not in observed:
+            states[v] = int(least.argmax())
+        if not (least[states[v]] if v in states else least.all()):
+            found.add(v)
+    return found

@@ -15,11 +15,8 @@ from bnkit.core.numbers import Array, Number, from_log, to_logs
 from bnkit.inference import prune
 from bnkit.inference.arithmetic import EXACT, FLOATS, LOGS
 from bnkit.inference.fractions_cost import is_quick
-from bnkit.inference.groundwork import groundwork
 from bnkit.inference.plan import Pattern, Plan, Scope
 from bnkit.inference.program import Program, Programs
-
-WORTH_A_SEARCH = 200_000  # multiplications that take longer than finding a better order
 
 
 class Run(NamedTuple):
@@ -63,14 +60,9 @@ def _programs(model: Model, plan: Plan) -> Programs:
     return Programs(plan, model.variables, has_zeros=bool(model.with_zeros or plan.pattern.soft))
 
 
-def query_programs(model: Model, targets: Scope, pattern: Pattern, hasty: bool = False) -> Programs:
-    """`hasty` takes the network's shared order, unless that proves costly here."""
+def query_programs(model: Model, targets: Scope, pattern: Pattern) -> Programs:
     tables = prune.needed(model, targets, pattern.hard, pattern.soft)
-    rank = groundwork(model).rank if hasty else None
-    plan = Plan(model.graph, tables, targets, pattern, rank=rank)
-    if rank and plan.cost > WORTH_A_SEARCH:
-        plan = Plan(model.graph, tables, targets, pattern)
-    return _programs(model, plan)
+    return _programs(model, Plan(model.graph, tables, targets, pattern))
 
 
 def _probability_programs(model: Model, pattern: Pattern) -> Programs:
@@ -92,9 +84,7 @@ def _gradient_programs(model: Model, target: int, pattern: Pattern) -> Programs:
 def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[Array, Program]:
     """P(targets | evidence), with an axis for each target, and the program that gave it."""
     model, softened = evidence.model, evidence.softened(targets)
-    # Fractions repay the best order, and a model under do= is too short-lived for groundwork.
-    hasty = not exact and not evidence.do
-    programs = model.remember(query_programs, targets, pattern_of(softened), hasty)
+    programs = model.remember(query_programs, targets, pattern_of(softened))
     done, root = checked(solve(programs, softened, exact), evidence), programs.plan.root
     if done.program.may_have_underflowed(done.values) and done.values[root].min() < SMALLEST:
         done = run(programs[LOGS], softened)
@@ -104,16 +94,16 @@ def posterior(evidence: Evidence, targets: Scope, exact: bool = False) -> tuple[
     return answer, done.program
 
 
-def best_plan(evidence: Evidence, targets: Scope) -> Plan:
-    """The plan of a posterior in its own best order, which a run in fractions then reuses."""
+def plan_of(evidence: Evidence, targets: Scope) -> Plan:
+    """The plan that `posterior` runs."""
     pattern = pattern_of(evidence.softened(targets))
-    return evidence.model.remember(query_programs, targets, pattern, False).plan
+    return evidence.model.remember(query_programs, targets, pattern).plan
 
 
 def is_quick_in_fractions(evidence: Evidence, targets: Scope) -> bool:
     pattern = pattern_of(evidence.softened(targets))
     plans = (
-        best_plan(evidence, targets),
+        plan_of(evidence, targets),
         evidence.model.remember(_probability_programs, pattern).plan,
     )
     return all(is_quick(plan, evidence.model.variables) for plan in plans)

@@ -1,9 +1,7 @@
 """Walking back through an elimination, to give each variable a state: the best, or a random one."""
 
 from collections.abc import Sequence
-from itertools import accumulate
-from operator import or_
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -17,13 +15,15 @@ from bnkit.core.progress import progress
 from bnkit.inference import batch
 from bnkit.inference.ancestral import BLOCK, draw_states, thresholds_of
 from bnkit.inference.arithmetic import LOGS, Logs
-from bnkit.inference.kernels import aligner
+from bnkit.inference.kernels import EVERY, aligner
 from bnkit.inference.plan import CASES, Pattern, Plan, Scope, Step
 from bnkit.inference.program import Program
 from bnkit.inference.queries import checked, log_probability, marginals, pattern_of, run
 
-MOST_TIES = 100  # equally good partial explanations that are followed at once
+MOST_TIES = 1_000  # equally good ways through one step that are followed
 NEAR_CERTAIN = -1e-9  # a log that rounding could have made of 0
+
+Way: TypeAlias = dict[int, int]  # a state for each of some variables
 
 
 def _draw_back(plan: Plan, logs: list[Any], rows: int, rng: np.random.Generator) -> Codes:
@@ -58,29 +58,75 @@ def draw(logs: Array, rng: np.random.Generator) -> Array:
 
 
 def _best_back(plan: Plan, logs: list[Any], over: Sequence[int]) -> dict[int, int]:
-    """The best states of `over`. Of several that tie, it is the first in their joint table.
+    """The best states of `over`. Of several that tie, it is the first in their joint table."""
+    states, slack = dict.fromkeys(over, 0), float(log_slack(logs[plan.root]))
+    # For each factor, the cells of it that some best explanation goes through.
+    reached: dict[int, set[Scope]] = {plan.root: {()}}
+    tied: list[tuple[Step, list[Way]]] = []
+    for step in reversed(plan.forward):
+        if step.output not in reached or (step.summed and step.summed[0] not in states):
+            continue
+        ways = _best_ways(plan, step, logs, reached.pop(step.output), slack)
+        if len(ways) == 1:
+            states |= ways[0]
+        else:
+            tied.append((step, ways))
+        for slot in step.inputs:
+            if slot >= len(plan.sources):
+                reached[slot] = {_cell(plan, slot, way) for way in ways}
+    return states | _first_of_tied(plan, tied[::-1], over)
+
+
+def _cell(plan: Plan, slot: int, way: Way) -> Scope:
+    return tuple(map(way.__getitem__, plan.scopes[slot]))
+
+
+def _best_ways(
+    plan: Plan, step: Step, logs: list[Any], cells: set[Scope], slack: float
+) -> list[Way]:
+    """The states of the step's variables that give each of `cells` of its output its value."""
+    ways, summed = [], step.summed
+    for cell in cells:
+        known = dict(zip(plan.scopes[step.output], cell))
+        options: Any = LOGS.one
+        for slot in step.inputs:
+            scope = plan.scopes[slot]
+            factor = logs[slot][tuple([known.get(v, EVERY) for v in scope])]
+            if len(summed) > 1:
+                factor = aligner([v for v in scope if v not in known], summed)(factor)
+            options = options + factor
+        best = (options >= options.flat[options.argmax()] - slack).ravel().nonzero()[0]
+        for i in best[: MOST_TIES // len(cells)].tolist():
+            way = known.copy()
+            for v in reversed(summed):
+                i, way[v] = divmod(i, plan.sizes[v])
+            ways.append(way)
+    return ways
+
+
+def _first_of_tied(plan: Plan, tied: list[tuple[Step, list[Way]]], over: Sequence[int]) -> Way:
+    """One more elimination, along the ways that tie, for the least explanation.
 
     An explanation is an integer with a field of bits for each variable, so the first is the least.
     """
+    undecided = {v for step, _ in tied for v in step.summed}
     width = max(plan.graph.sizes).bit_length()
-    field, shift = (1 << width) - 1, {v: width * i for i, v in enumerate(reversed(over))}
-    steps = [step for step in plan.forward if step.summed and step.summed[0] in shift]
-    reads = (sum(field << shift[v] for v in plan.scopes[step.output]) for step in steps)
-    read_later = accumulate(reads, or_, initial=0)
-    tied, slack = [0], float(log_slack(logs[plan.root]))
-    for step, matters in reversed(list(zip(steps, read_later))):
-        known = plan.scopes[step.output]
-        states = {v: np.array([(so_far >> shift[v]) & field for so_far in tied]) for v in known}
-        options = _options(plan, step, logs, states, slice(0, len(tied)))
-        best, choices = (options >= options.max(axis=0) - slack).T.nonzero()
-        longer = [tied[i] for i in best.tolist()]
-        shape = [plan.sizes[v] for v in step.summed]
-        for v, chosen in zip(step.summed, np.unravel_index(choices, shape)):
-            longer = [so_far | state << shift[v] for so_far, state in zip(longer, chosen.tolist())]
-        # Of those that the remaining steps cannot tell apart, only the least can win.
-        least = {so_far & matters: so_far for so_far in sorted(longer, reverse=True)}
-        tied = sorted(least.values())[:MOST_TIES]
-    return {v: (tied[0] >> shift[v]) & field for v in over}
+    shift = {v: width * i for i, v in enumerate(filter(undecided.__contains__, reversed(over)))}
+    first = 0
+    least: dict[int, dict[Scope, int]] = {}
+    for step, ways in tied:
+        earlier = {slot: least.pop(slot) for slot in step.inputs if slot in least}
+        own: dict[Scope, int] = {}
+        for way in ways:
+            bits = sum(way[v] << shift[v] for v in step.summed)
+            bits += sum(by_cell[_cell(plan, slot, way)] for slot, by_cell in earlier.items())
+            cell = _cell(plan, step.output, way)
+            own[cell] = min(bits, own.get(cell, bits))
+        if len(own) == 1:  # no later choice bears on it
+            first += own.popitem()[1]
+        else:
+            least[step.output] = own
+    return {v: (first >> shift[v]) % (1 << width) for v in shift}
 
 
 def _mpe_program(model: Model, over: Scope, pattern: Pattern) -> Program:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -56,7 +57,7 @@ class Problem:
     def hidden(self) -> list[int]:
         return [v for v in range(len(self.model)) if v not in self.codes]
 
-    @property
+    @cached_property
     def gappy(self) -> list[int]:
         return [v for v, column in self.codes.items() if column.min() == BLANK]
 
@@ -193,10 +194,11 @@ def prepare(
     ordered = [variables[name] for name in position]
     lines = tuple((binder.spelt(u), binder.spelt(v)) for u, v in outline.about.undirected)
     model = connect(ordered, list(map(list, parents)), replace(outline.about, undirected=lines))
+    used = set(columns.values())
     left_out = {
         name: "it is declared hidden" if name in binder.hidden else "it is not in the structure"
         for j, name in enumerate(cases.columns)
-        if j not in columns.values()
+        if j not in used
     }
     by_position = {position[name]: codes[name] for name in columns}
     return Problem(model, by_position, len(cases), cases.weights, left_out)

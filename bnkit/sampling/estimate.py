@@ -195,7 +195,7 @@ class Estimate(Distribution):
 
 def _exact(evidence: Evidence, targets: Scope) -> Array | None:
     with suppress(TooLargeError):
-        if queries.best_plan(evidence, targets).cost < QUICK:
+        if queries.plan_of(evidence, targets).cost < QUICK:
             return queries.posterior(evidence, targets)[0].ravel()
     return None
 
