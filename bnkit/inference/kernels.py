@@ -110,12 +110,17 @@ def _aligner(places: tuple[int | None, ...]) -> Kernel:
 def product_kernel(times: Kernel, total: Kernel, scopes: Sequence[Scope], out: Scope) -> Kernel:
     """Build the whole product with `times`, and reduce it with `total`."""
     summed = [v for v in dict.fromkeys(chain(*scopes)) if v not in out]
-    axes, first = (*summed, *out), tuple(range(len(summed)))
-    aligners = [aligner(scope, axes) for scope in scopes]
+    aligners = tuple([aligner(scope, [*summed, *out]) for scope in scopes])
+    return _product_kernel(times, total, aligners, tuple(range(len(summed))))
 
+
+@lru_cache(1 << 10)
+def _product_kernel(
+    times: Kernel, total: Kernel, aligners: tuple[Kernel, ...], summed: tuple[int, ...]
+) -> Kernel:
     def kernel(*factors: Array) -> Any:
         product = reduce(times, [align(factor) for align, factor in zip(aligners, factors)])
-        return total(product, axis=first) if summed else product
+        return total(product, axis=summed) if summed else product
 
     return kernel
 
