@@ -20,7 +20,7 @@ from bnkit.network import Network
 if TYPE_CHECKING:
     import pandas as pd
 
-Kind = TypeVar("Kind")
+Loaded = TypeVar("Loaded")
 
 _ADVICE: dict[type, str] = {
     DecisionNetwork: " Use `bnkit decide`, or .solve(), whose .network is an ordinary one.",
@@ -74,8 +74,8 @@ def load(
     encoding: str | None = None,
     empty_rows: EmptyRows = "refuse",
     parent_order: ParentOrder | None = None,
-    kind: type[Kind],
-) -> Kind: ...
+    kind: type[Loaded],
+) -> Loaded: ...
 
 
 def load(

@@ -290,5 +290,5 @@ def _build(sketch: Sketch, extra: Sketch) -> tuple[Labels, Graph, tuple[Edge, ..
     graph = graph_of(arrows + [(u, v) for u, v in lines if u == v])  # refuses any cycle
     if not lines:
         return labels, graph, ()
-    edges = list(dict.fromkeys(arrows + direct(arrows, lines)))
+    edges = list(dict.fromkeys(arrows + direct(arrows, lines, names)))
     return labels, graph_of(edges), equivalence.undirected(edges, fixed=arrows)

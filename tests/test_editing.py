@@ -244,6 +244,32 @@ def test_the_lectures_joint_table_is_a_chain(tmp_path):
         assert [rows(net, name) for name in "XYZ"] == [rows(chain, name) for name in "XYZ"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A,B,n\nyes,1,1000\nYes,2.0,2000\nno,1.0,3000\nNO ,2,4000",
+        "A;B;n\nyes;1;1.000,0\nyes;2;2.000\nno;1;3.000\nno;2;4.000",
+        'A,B,n\nyes,1,"100,000"\nyes,2,"200,000"\nno,1,"300,000"\nno,2,"400,000.0"',
+    ],
+)
+def test_a_joint_table_is_read_as_any_table_is(tmp_path, text):
+    (tmp_path / "joint.csv").write_text(text)
+    net = Network.from_joint(tmp_path / "joint.csv")
+    assert net.states("A") == ["yes", "no"]
+    assert list(net.joint(engine="exact").values()) == [F(n, 10) for n in (1, 2, 3, 4)]
+
+
+def test_thousands_in_a_joint_table_are_not_taken_for_decimals(tmp_path):
+    (tmp_path / "joint.csv").write_text("A;count\nyes;1.000\nno;300")
+    with pytest.raises(BnkitError, match="the column count: '1.000' is ambiguous"):
+        Network.from_joint(tmp_path / "joint.csv")
+
+
+def test_a_full_joint_table_may_have_states_that_differ_by_case():
+    net = Network.from_joint({"Gene": ["AA", "Aa", "aa"], "p": [0.25, 0.5, 0.25]})
+    assert net.states("Gene") == ["AA", "Aa", "aa"]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_any_joint_table_comes_back_without_its_zero_rows(seed):
     joint = random_network(seed, 4).joint(engine="exact").to_pandas()

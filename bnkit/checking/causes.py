@@ -37,7 +37,7 @@ from bnkit.checking.mistakes import (
 from bnkit.core.errors import listing
 from bnkit.core.numbers import Array
 
-Kind: TypeAlias = Callable[[AnswerKey], Iterable[Mistake]]
+MistakeMaker: TypeAlias = Callable[[AnswerKey], Iterable[Mistake]]
 
 # The digits that a learner's numbers must have, for a match to be more than chance.
 USUAL, UNSEEN, TWO_UNSEEN = 2, 3, 4
@@ -89,9 +89,9 @@ class Detective:
     """Finds causes. The mistakes on each key are made once, for a whole class."""
 
     def __init__(self) -> None:
-        self._made: dict[tuple[AnswerKey, Kind], list[Mistake]] = {}
+        self._made: dict[tuple[AnswerKey, MistakeMaker], list[Mistake]] = {}
 
-    def made(self, key: AnswerKey, *kinds: Kind) -> Iterator[Mistake]:
+    def made(self, key: AnswerKey, *kinds: MistakeMaker) -> Iterator[Mistake]:
         for kind in kinds:
             if len(key.values) > FEW * FEW:  # too large to keep
                 yield from kind(key)
@@ -154,7 +154,7 @@ class Detective:
         earlier = [a for a in attempt.known if a[-1] < j and TOTAL not in a]
         shown_right = [a for a in earlier if attempt.fits(key.values, [a])]
 
-        def in_inputs(needed: int, *kinds: Kind) -> Iterator[Mistake]:
+        def in_inputs(needed: int, *kinds: MistakeMaker) -> Iterator[Mistake]:
             """An input that was shown right is not blamed."""
             found = attempt.telling(self.made(key, *kinds), needed)
             return (mistake for mistake in found if attempt.fits(mistake.values, shown_right))

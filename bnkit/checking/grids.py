@@ -33,7 +33,7 @@ class HandCell(NamedTuple):
     column: int = 0
 
 
-class Grid(NamedTuple):
+class HandGrid(NamedTuple):
     """A table whose first `indexed` columns are a DataFrame's index."""
 
     headings: list[tuple[str, ...]]
@@ -53,7 +53,7 @@ def _label(cell: Any) -> str:
     return "" if is_missing(cell) else text_of(cell).strip()
 
 
-def grid_entries(grid: Grid, words: Vocabulary) -> list[HandCell]:
+def grid_entries(grid: HandGrid, words: Vocabulary) -> list[HandCell]:
     labelling = _label_columns(grid, words)
     others = [j for j in range(len(grid.headings)) if j not in labelling and j >= grid.indexed]
     labelling = [
@@ -78,13 +78,13 @@ def grid_entries(grid: Grid, words: Vocabulary) -> list[HandCell]:
     return entries
 
 
-def _is_margin(grid: Grid, j: int, words: Vocabulary) -> bool:
+def _is_margin(grid: HandGrid, j: int, words: Vocabulary) -> bool:
     """Whether a column with no heading, among the numbers, holds only remarks."""
     cells = [_label(row[j]) for row in grid.rows[:SAMPLE]]
     return not any(grid.headings[j]) and not all(cell and words.knows(cell) for cell in cells)
 
 
-def _numbers_the_rows(grid: Grid, j: int) -> bool:
+def _numbers_the_rows(grid: HandGrid, j: int) -> bool:
     """Whether a column with no name holds only the numbers of the rows, as pandas writes them."""
     if not grid.headings or grid.headings[j][0].casefold() not in ("", "#", "index", "row"):
         return False
@@ -95,7 +95,7 @@ def _numbers_the_rows(grid: Grid, j: int) -> bool:
     return j < grid.indexed or numbers in ([*range(len(cells))], [*range(1, len(cells) + 1)])
 
 
-def _are_states(grid: Grid, labelling: list[int], words: Vocabulary) -> bool:
+def _are_states(grid: HandGrid, labelling: list[int], words: Vocabulary) -> bool:
     """Row numbers are labels only as a last resort, and a count from 0 is no word for "no"."""
     if len(labelling) > 1 or not words.last:
         return False
@@ -105,7 +105,7 @@ def _are_states(grid: Grid, labelling: list[int], words: Vocabulary) -> bool:
     return len(cells) > 1 and any(None not in map(axis.match, cells) for axis in words.key.rows)
 
 
-def _label_columns(grid: Grid, words: Vocabulary) -> list[int]:
+def _label_columns(grid: HandGrid, words: Vocabulary) -> list[int]:
     found: list[int] = []
     numbers_seen = False
     for j in range(len(grid.headings)):
@@ -145,7 +145,7 @@ def _is_code(text: str, words: Vocabulary) -> bool:
     return words.last > 1 and text.isdigit() and len(text) <= words.last
 
 
-def _labels_above(grid: Grid, j: int, valued: list[int]) -> dict[Field, str]:
+def _labels_above(grid: HandGrid, j: int, valued: list[int]) -> dict[Field, str]:
     if any(any(grid.headings[k]) for k in valued):
         return _headings_of(grid, j)
     if len(valued) > 1:
@@ -153,7 +153,7 @@ def _labels_above(grid: Grid, j: int, valued: list[int]) -> dict[Field, str]:
     return {Field((1, 0), is_heading=True): grid.title}
 
 
-def _headings_of(grid: Grid, j: int) -> dict[Field, str]:
+def _headings_of(grid: HandGrid, j: int) -> dict[Field, str]:
     levels = enumerate(zip(grid.levels, grid.headings[j]))
     return {Field((1, i), name, is_heading=True): text for i, (name, text) in levels}
 

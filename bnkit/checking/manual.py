@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from bnkit.checking.agreement import is_numeric
-from bnkit.checking.grids import Field, Grid, HandCell, grid_entries, is_blank
+from bnkit.checking.grids import Field, HandCell, HandGrid, grid_entries, is_blank
 from bnkit.checking.text_rows import TextRows, UnreadableError, grids_in, read_text_rows
 from bnkit.checking.vocabulary import Vocabulary
 from bnkit.core import limits
@@ -22,10 +22,10 @@ from bnkit.report.factor import Factor
 from bnkit.report.worksheet import Worksheet
 
 # One table. Which of its parts are labels depends on the key that it is held to.
-Passage: TypeAlias = Callable[[Vocabulary], list[HandCell]]
+HandTable: TypeAlias = Callable[[Vocabulary], list[HandCell]]
 
 
-def passages(manual: Any, words: Vocabulary) -> list[Passage]:
+def passages(manual: Any, words: Vocabulary) -> list[HandTable]:
     """The tables in `manual`. Only a file can hold several."""
     if isinstance(manual, str):
         manual = _numbers_in(manual) or manual
@@ -41,7 +41,7 @@ def passages(manual: Any, words: Vocabulary) -> list[Passage]:
         keys = dict.fromkeys(key for row in manual for key in row)
         manual = {key: [row.get(key) for row in manual] for key in keys}
     if _is_column_dict(manual, words):
-        grid = Grid([(text_of(key),) for key in manual], [*map(list, zip(*manual.values()))])
+        grid = HandGrid([(text_of(key),) for key in manual], [*map(list, zip(*manual.values()))])
         return [partial(grid_entries, grid)]
     if _is_list_of_rows(manual):
         rows = [["" if is_missing(cell) else text_of(cell) for cell in row] for row in manual]
@@ -144,7 +144,7 @@ def _nested(
         yield HandCell(labels, None if is_blank(table) else table)
 
 
-def _frame_grid(frame: Any) -> Grid:
+def _frame_grid(frame: Any) -> HandGrid:
     index = frame.index
     headings = [tuple(map(_heading, c if isinstance(c, tuple) else (c,))) for c in frame.columns]
     if type(frame.columns).__name__ == "RangeIndex" and not frame.columns.name:
@@ -155,7 +155,7 @@ def _frame_grid(frame: Any) -> Grid:
     rows = [[*key, *row] for key, row in zip(keys, zip(*columns))]
     names = [(text_of(name or ""),) for name in index.names]
     levels = tuple(text_of(name or "") for name in frame.columns.names)
-    return Grid([*names, *headings], rows, (), index.nlevels, levels)
+    return HandGrid([*names, *headings], rows, (), index.nlevels, levels)
 
 
 def _heading(label: Any) -> str:

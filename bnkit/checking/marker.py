@@ -22,7 +22,7 @@ from bnkit.checking.answer_key import (
 )
 from bnkit.checking.causes import Detective
 from bnkit.checking.comparison import Cause, Cell, Comparison
-from bnkit.checking.manual import Passage, UnreadableError, passages
+from bnkit.checking.manual import HandTable, UnreadableError, passages
 from bnkit.checking.matching import Matched, match, merged
 from bnkit.checking.notation import is_factor
 from bnkit.checking.vocabulary import Vocabulary
@@ -40,7 +40,7 @@ MOST_HYPOTHESES = 200  # past which a posterior's Bayes table is made only if th
 
 
 @dataclass
-class _Reading:
+class _Trial:
     """A learner's tables held to one key."""
 
     key: AnswerKey
@@ -102,7 +102,7 @@ class Marker:
             written = passages(manual, self._words(first))
         except UnreadableError as error:
             return Comparison(first.title, (), (), problem=str(error))
-        by_table: dict[AnswerKeys, list[Passage]] = {}
+        by_table: dict[AnswerKeys, list[HandTable]] = {}
         for passage in written:
             by_table.setdefault(self._table_for(passage), []).append(passage)
         answers = (keys for name, keys in self._tables.items() if not name.startswith(GIVEN))
@@ -116,7 +116,7 @@ class Marker:
         written = passages(manual, self._words(self._answer.first))
         return any(not any(reading.faults) for reading in self._readings(written, self._answer))
 
-    def _table_for(self, passage: Passage) -> AnswerKeys:
+    def _table_for(self, passage: HandTable) -> AnswerKeys:
         """The answer, unless a heading names some of the working, or only that has the labels."""
         if len(self._tables) == 1:
             return self._answer
@@ -135,7 +135,7 @@ class Marker:
 
         return min(self._tables.items(), key=rank)[1]
 
-    def _readings(self, written: list[Passage], keys: AnswerKeys) -> Iterator[_Reading]:
+    def _readings(self, written: list[HandTable], keys: AnswerKeys) -> Iterator[_Trial]:
         for key in keys:
             reading = self._read(written, key)
             yield reading
@@ -144,7 +144,7 @@ class Marker:
             if is_settled and not any(reading.unread) and not reading.cells.has_blanks:
                 return
 
-    def _read(self, written: list[Passage], key: AnswerKey) -> _Reading:
+    def _read(self, written: list[HandTable], key: AnswerKey) -> _Trial:
         words = self._words(key)
         cells = merged([match(own(words), words, len(written) == 1) for own in written], key)
         # What the key itself leaves blank is not marked.
@@ -158,7 +158,7 @@ class Marker:
                 a for a in wrong if cells.known[a].follows_its_working(value_at(scaled.values, a))
             }
             by_hand |= carrying.by_hand(scaled, cells.known, wrong - by_hand)
-        return _Reading(scaled, cells, wrong - by_hand, by_hand, scaled is not key)
+        return _Trial(scaled, cells, wrong - by_hand, by_hand, scaled is not key)
 
     def _accepts(self, typed: Typed, key: AnswerKey, address: Address) -> bool:
         right = value_at(key.values, address)
@@ -169,7 +169,7 @@ class Marker:
             return right == TINIEST or abs(logs[0] - logs[1]) < 0.005
         return typed.agrees(right)
 
-    def _marked(self, written: list[Passage], keys: AnswerKeys) -> Comparison:
+    def _marked(self, written: list[HandTable], keys: AnswerKeys) -> Comparison:
         readings = list(self._readings(written, keys))
         fewest = min(reading.faults for reading in readings)
         best = [reading for reading in readings if reading.faults == fewest]
@@ -181,7 +181,7 @@ class Marker:
         others = (self._judged(reading, keys) for reading in best[1:])
         return next((other for other in others if other.causes), first)
 
-    def _judged(self, reading: _Reading, keys: AnswerKeys) -> Comparison:
+    def _judged(self, reading: _Trial, keys: AnswerKeys) -> Comparison:
         key, cells, known = reading.key, reading.cells, reading.cells.known
         rough = self._needing_digits(reading, keys)
         wrong = reading.wrong - rough
@@ -220,7 +220,7 @@ class Marker:
                 if mistake.then:
                     yield Cause(mistake.then.name, mistake.then.how, cell)
 
-    def _needing_digits(self, reading: _Reading, keys: AnswerKeys) -> set[Address]:
+    def _needing_digits(self, reading: _Trial, keys: AnswerKeys) -> set[Address]:
         """The cells that are rounded correctly, and are too short to tell right from wrong."""
         key, known = reading.key, reading.cells.known
         if self._tolerance is not None:
@@ -275,7 +275,7 @@ def _conclusions(key: AnswerKey, cells: Matched, after_error: bool) -> Iterator[
         yield Cell((key.rows[0].texts[state],), "most likely", None, None, status, text, place)
 
 
-def _notes(reading: _Reading) -> Iterator[str]:
+def _notes(reading: _Trial) -> Iterator[str]:
     cells, key = reading.cells, reading.key
     if cells.read_as:
         pairs = (f"{quoted(theirs)} as {ours}" for theirs, ours in cells.read_as.items())

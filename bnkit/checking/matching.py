@@ -63,7 +63,7 @@ def merged(tables: list[Matched], key: AnswerKey) -> Matched:
     return whole
 
 
-class _Number(NamedTuple):
+class _Located(NamedTuple):
     """A cell of a column. Its labels name one row, several with "any", or none for a `problem`."""
 
     rows: list[Address]
@@ -73,13 +73,13 @@ class _Number(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Column:
+class _HandColumn:
     """The numbers under one heading, which may as well run across the page."""
 
     heading: str
     meaning: Meaning
     in_percent: bool
-    numbers: list[_Number] = field(default_factory=list)
+    numbers: list[_Located] = field(default_factory=list)
 
     @cached_property
     def filled(self) -> list[tuple[Address, Typed]]:
@@ -115,19 +115,19 @@ def match(entries: list[HandCell], words: Vocabulary, is_alone: bool) -> Matched
     reader = Labeller(words, axes, sum(e.value is not None for e in entries) == 1)
     for source, axis in axes.items():
         reader.pair_off(axis, fields[source])
-    columns: dict[tuple[str, int], _Column] = {}
+    columns: dict[tuple[str, int], _HandColumn] = {}
     for entry in entries:
         heading, number, rows, problem = reader.locate(entry)
         if (heading, number) not in columns:
             meaning = words.meaning(heading) if words.has_quantities else Meaning("state", True)
-            columns[heading, number] = _Column(heading, meaning, is_percent(heading))
+            columns[heading, number] = _HandColumn(heading, meaning, is_percent(heading))
         column, typed = columns[heading, number], None
         if entry.value is not None:
             try:
                 typed = read_number(entry.value, entry.place, column.in_percent)
             except BnkitError as error:
                 problem = problem or str(error)
-        column.numbers.append(_Number(rows, typed, problem, entry))
+        column.numbers.append(_Located(rows, typed, problem, entry))
     found.read_as = reader.read_as
     _Placer(words, found, is_alone).place_all(list(columns.values()))
     return found
@@ -150,7 +150,7 @@ class _Placer:
     def __init__(self, words: Vocabulary, found: Matched, is_alone: bool) -> None:
         self.words, self.key, self.found, self.is_alone = words, words.key, found, is_alone
 
-    def place_all(self, columns: list[_Column]) -> None:
+    def place_all(self, columns: list[_HandColumn]) -> None:
         if not self.words.has_quantities:
             for column in columns:
                 self._place(column, None)
@@ -177,24 +177,24 @@ class _Placer:
             if column not in filled and column.heading and self._guess(column) is not None:
                 self._place(column, self._guess(column))
 
-    def _guess(self, column: _Column) -> int | None:
+    def _guess(self, column: _HandColumn) -> int | None:
         if column.meaning.name == "total":
             return self.key.column(UNNORMALIZED) if self.key.kind == "bayes" else None
         if column.meaning.name == "answer" or not column.heading:
             return self.key.unnamed
         return self.words.column(column.meaning)
 
-    def _cells(self, column: _Column, j: int) -> list[tuple[Address, Typed]]:
+    def _cells(self, column: _HandColumn, j: int) -> list[tuple[Address, Typed]]:
         return [(column.address(row, j), typed) for row, typed in column.filled]
 
     def _is_near(self, address: Address, typed: Typed) -> bool:
         right = value_at(self.key.values, address)
         return typed.agrees(right) or abs(typed.value - right) <= NEAR * abs(right)
 
-    def _is_vacant(self, column: _Column, j: int) -> bool:
+    def _is_vacant(self, column: _HandColumn, j: int) -> bool:
         return all(address not in self.found.known for address, _ in self._cells(column, j))
 
-    def _by_numbers(self, column: _Column, filled: list[_Column]) -> bool:
+    def _by_numbers(self, column: _HandColumn, filled: list[_HandColumn]) -> bool:
         name, guess = column.meaning.name, self._guess(column)
         options = [guess] if name == "total" else [guess, self.key.unnamed]
         # The only column of the only table is the answer, whatever else its numbers may be.
@@ -212,7 +212,9 @@ class _Placer:
                 return True
         return False
 
-    def _last_resort(self, column: _Column, filled: list[_Column], in_order: bool) -> int | None:
+    def _last_resort(
+        self, column: _HandColumn, filled: list[_HandColumn], in_order: bool
+    ) -> int | None:
         """The place of a column whose numbers fit none: it has an error, or else is not ours."""
         name, guess, answer = column.meaning.name, self._guess(column), self.key.unnamed
         is_lone = len(filled) == 1 and self.is_alone
@@ -233,7 +235,7 @@ class _Placer:
             options = [None if is_aside else guess]
         return next((j for j in options if j is not None and self._is_vacant(column, j)), None)
 
-    def _place_or_skip(self, column: _Column, j: int | None, is_last: bool = False) -> None:
+    def _place_or_skip(self, column: _HandColumn, j: int | None, is_last: bool = False) -> None:
         if j is not None:
             self._place(column, j)
             return
@@ -247,7 +249,7 @@ class _Placer:
                 note = f"{quoted(column.heading)} may be a second answer."
                 self._unknown(number, column, note)
 
-    def _place(self, column: _Column, j: int | None) -> None:
+    def _place(self, column: _HandColumn, j: int | None) -> None:
         found, key = self.found, self.key
         if j is not None and column.heading and key.kind != "distribution":
             name = "P(data)" if column.meaning.name == "total" else key.columns.texts[j]
@@ -274,7 +276,7 @@ class _Placer:
         prob_data = (TOTAL, self.key.column(UNNORMALIZED))
         return prob_data if self._is_near(prob_data, typed) else address
 
-    def _stray(self, number: _Number, column: _Column) -> None:
+    def _stray(self, number: _Located, column: _HandColumn) -> None:
         """A row that is no state is an aside, if the states are all there and it cannot be one."""
         is_complete = column.rows_given * len(self.key.columns) >= self.key.values.size
         typed = number.typed
@@ -289,7 +291,7 @@ class _Placer:
                 return
         self._unknown(number, column, number.problem)
 
-    def _unknown(self, number: _Number, column: _Column, note: str) -> None:
+    def _unknown(self, number: _Located, column: _HandColumn, note: str) -> None:
         entry, typed, size = number.entry, number.typed, self.words.last
         if entry.value is None:
             return

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bnkit.checking.agreement import as_float, read_number
 from bnkit.checking.expressions import evaluate
-from bnkit.checking.grids import SAMPLE, Grid, is_blank
+from bnkit.checking.grids import SAMPLE, HandGrid, is_blank
 from bnkit.checking.notation import is_conclusion, probabilities
 from bnkit.checking.statements import PROBABILITY, as_rows
 from bnkit.checking.vocabulary import Vocabulary, is_total
@@ -100,7 +100,7 @@ class _Stretch:
     of_statements: bool = False
 
 
-def grids_in(text: TextRows, words: Vocabulary) -> Iterator[Grid]:
+def grids_in(text: TextRows, words: Vocabulary) -> Iterator[HandGrid]:
     """A new table starts wherever words follow numbers, or statements and rows meet."""
     if len(text.rows) > SPARE_ROWS + 2 * words.key.values.size:
         raise UnreadableError(f"it has {len(text.rows):,} rows, far more than the answer needs.")
@@ -159,7 +159,7 @@ def _lists_the_states(cells: list[str], words: Vocabulary) -> bool:
     return False
 
 
-def _grid(stretch: _Stretch, words: Vocabulary) -> Grid:
+def _grid(stretch: _Stretch, words: Vocabulary) -> HandGrid:
     above, rows = stretch.above, stretch.rows
     headings: list[str] = []
     if above and any(above[-1][1:]):
@@ -173,4 +173,4 @@ def _grid(stretch: _Stretch, words: Vocabulary) -> Grid:
     corner = re.split(_CORNER, headings[0])
     if len(corner) == 2 and None not in map(words.axis, corner):  # "Y / X": rows, then columns
         headings[0], levels = corner[0], (corner[1],)
-    return Grid([(cell,) for cell in headings], rows, stretch.places, 0, levels, title)
+    return HandGrid([(cell,) for cell in headings], rows, stretch.places, 0, levels, title)

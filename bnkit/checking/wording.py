@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 
-from bnkit.core.names import Labels, is_true
+from bnkit.core.names import Labels
+from bnkit.core.polarity import FAILS, HOLDS, is_true
 
 MOST_STATES = 1_000  # among more, a label must be the state's own
 
@@ -25,8 +26,6 @@ _SAME = {
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+(?:\.\d+)?|[<>+¬~!]|(?<![\w)])-")
 _NEGATED_AFTER = re.compile(r"^([^\W\d]+)(?:[-−'’′\u0304\u0305]|\^c)$")  # D-, D', D̄, D^c
-_HOLDS = {"+", "1", "positive", "pos", "present", "on"}
-_FAILS = {"not", "n", "false", "f", "0", "negative", "neg", "absent", "off"}
 _FILLER = {"a", "the", "has", "have", "is", "it", "to", "of", "does", "do", "will", "with"}
 
 
@@ -75,7 +74,7 @@ def naming(words: Sequence[str], names: Iterable[str]) -> int:
 
 def _truth(words: Iterable[str]) -> bool | None:
     """Whether these words say yes or no."""
-    found = {word not in _FAILS for word in words if word in _FAILS | _HOLDS or is_true(word)}
+    found = {word in HOLDS for word in words if word in HOLDS or word in FAILS}
     return found.pop() if len(found) == 1 else None
 
 

@@ -1,8 +1,9 @@
 """A network's structure by position: all that a plan of elimination depends on."""
 
 import graphlib
+import heapq
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -41,11 +42,14 @@ def reachable(
     return found
 
 
-def direct(arrows: Sequence[Edge], lines: Iterable[Edge]) -> list[Edge]:
-    """The `lines`, each pointed so as to make no cycle and no new collider (Dor and Tarsi)."""
+def direct(arrows: Collection[Edge], lines: Sequence[Edge], order: Sequence[str]) -> list[Edge]:
+    """The `lines`, each pointed so as to make no cycle and no new collider.
+
+    This is Dor and Tarsi's method: take away, one at a time, a variable that can come last. Where
+    several can, it is the latest in `order`.
+    """
     parents: dict[str, set[str]] = defaultdict(set)
     adjacent: dict[str, set[str]] = defaultdict(set)
-    lines = list(lines)
     for u, v in arrows:
         parents[v].add(u)
     for u, v in [*arrows, *lines]:
@@ -58,14 +62,15 @@ def direct(arrows: Sequence[Edge], lines: Iterable[Edge]) -> list[Edge]:
         return not has_child and all(adjacent[v] - adjacent[u] == {u} for u in undecided)
 
     place: dict[str, int] = {}
-    waiting = list(adjacent)
+    turns = {v: (-i, v) for i, v in enumerate(order)}
+    waiting = sorted(turns.values())
     while waiting:
-        v = waiting.pop()
+        _, v = heapq.heappop(waiting)
         if v not in place and can_be_last(v):
             place[v] = -len(place)
-            waiting += sorted(adjacent[v])
             for u in adjacent[v]:
                 adjacent[u].remove(v)
+                heapq.heappush(waiting, turns[u])
     if stuck := [f"{u} – {v}" for u, v in lines if u not in place or v not in place]:
         raise BnkitError(
             f"the edges {listing(stuck)} cannot be directed without a cycle or a new collider, so "

@@ -57,11 +57,6 @@ def is_missing(value: object) -> bool:
     return pandas is not None and (value is pandas.NA or value is pandas.NaT)
 
 
-def is_true(text: str) -> bool:
-    """Whether `text` is a word for the state in which a variable holds."""
-    return fold(text) in ("yes", "y", "true", "t")
-
-
 def as_list(names: Any) -> list[Any]:
     """One name or several, as a list."""
     if names is None:

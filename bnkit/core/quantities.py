@@ -74,7 +74,7 @@ class _Whole(_AlsoText, int):
     __hash__ = int.__hash__
 
 
-class _Part(_AlsoText, float):
+class _Fractional(_AlsoText, float):
     __hash__ = float.__hash__
 
 
@@ -83,7 +83,7 @@ def arguments(labels: Labels) -> list[Any]:
     if not all(isinstance(label, str) and is_number(label) for label in labels.labels):
         return list(labels.labels)
     values = map(parse, labels.labels)
-    return [_Part(x) if x % 1 else _Whole(x) for x in values]
+    return [_Fractional(x) if x % 1 else _Whole(x) for x in values]
 
 
 def whole_weights(weights: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 
@@ -39,6 +40,15 @@ def read_range(text: str, unit: str = "") -> tuple[float, float] | None:
             if low is not None and high is not None:
                 return low, high
     return None
+
+
+def range_name(low: float, high: float, show: Callable[[float], str] = text_of) -> str:
+    """The name of a state of a binned variable: "<0", "0 to 30" or ">=30"."""
+    if low == high:
+        return show(low)
+    if low == -math.inf:
+        return f"<{show(high)}"
+    return f">={show(low)}" if high == math.inf else f"{show(low)} to {show(high)}"
 
 
 def shares_within(bins: Bins, value: object, as_finding: bool = False) -> Array | None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.numbers import Array
+from bnkit.core.polarity import NEGATION
 from bnkit.core.raw_values import BLANKS, STYLES, is_marker
 from bnkit.data import numerals
 from bnkit.data.cases import Cases, Origin
@@ -18,7 +19,7 @@ from bnkit.data.column import Column
 _DASHES = ("-", "–", "—", "[-]", "(-)")  # among units, these say that a column has none
 _COINCIDENCE = 1e-3  # a first row that is less likely than this is no case
 _LOOKED_AT = 100  # different values of a column, to tell a header from a case
-_NEGATION = re.compile(r"(?i)(no[nt]?|[~¬!-])?[ _-]?")
+_NEGATION = re.compile(rf"(?i)(?:{NEGATION})? ?")
 
 
 def _rows_where(columns: Sequence[Column], texts: Sequence[str]) -> Array:

@@ -1,8 +1,9 @@
 """Cutting a range of numbers into states."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from bnkit.core import dates
 from bnkit.core.names import text_of
 from bnkit.core.numbers import Array
+from bnkit.core.ranges import range_name
 from bnkit.core.raw_values import BLANK_STATE, COUNT
 from bnkit.core.variable import Variable
 
@@ -45,8 +47,12 @@ def _round_moments(seconds: float) -> Iterator[float]:
 
 
 def bin_names(cuts: Sequence[float], unit: str = "") -> tuple[str, ...]:
-    texts = [dates.show_seconds(c, unit) if unit in dates.UNITS else text_of(c) for c in cuts]
-    return f"<{texts[0]}", *(f"{a} to {b}" for a, b in pairwise(texts)), f">={texts[-1]}"
+    show: Callable[[float], str] = text_of
+    if unit in dates.UNITS:
+        show = partial(dates.show_seconds, unit=unit)
+    return tuple(
+        range_name(low, high, show) for low, high in pairwise([-math.inf, *cuts, math.inf])
+    )
 
 
 def centred(variable: Variable, numbers: Array, weights: Array | None = None) -> Variable:

@@ -122,6 +122,14 @@ class Column:
         """Which values are numbers of `unit`, with one decimal mark or the other."""
         return numerals.are_numbers(numerals.without_unit(self.cells, unit))
 
+    def with_points(self) -> list[str]:
+        """The texts, with each number as Python writes it. One with two readings is refused."""
+        is_ambiguous = self.look_numeric("") & np.isnan(self.numbers)
+        if is_ambiguous.any():
+            text = self.texts[is_ambiguous.argmax()]
+            raise BnkitError(f"{quoted(text)} is ambiguous: write no mark between thousands.")
+        return numerals.with_points(self.texts, self.dialect, mixed=True)
+
     def row_numbers(self, unit: str = "") -> Array:
         """Each row's number, or NaN."""
         return np.append(self.numbers_in(unit), np.nan)[self.codes]

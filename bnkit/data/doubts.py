@@ -8,12 +8,12 @@ import numpy as np
 from bnkit.core.codes import BLANK
 from bnkit.core.errors import listing, quoted, warn
 from bnkit.core.names import as_list, fold
+from bnkit.core.polarity import FAILS, HOLDS
 from bnkit.data.cases import Cases
 from bnkit.data.column import Column
 from bnkit.data.discovery import EVERY, MOST_STATES, Reading
 
 _CODE = re.compile("[A-Z]{2,5}")
-_ANSWERS = {"YES", "NO", "TRUE", "FALSE", "ON", "OFF", "POS", "NEG"}
 
 
 def warn_of_unused_codes(cases: Cases, reading: Reading) -> None:
@@ -39,7 +39,8 @@ def na_may_be_a_label(column: Column) -> bool:
     if "NA" not in map(str.strip, column.texts) or (column.codes == BLANK).any():
         return False
     labels = {column.texts[i].strip() for i in np.flatnonzero(column.counts)}
-    return "NA" in labels and all(map(_CODE.fullmatch, labels)) and not labels <= {"NA", *_ANSWERS}
+    are_answers = set(map(fold, labels)) <= {"na", *HOLDS, *FAILS}
+    return "NA" in labels and all(map(_CODE.fullmatch, labels)) and not are_answers
 
 
 def warn_of_na(cases: Cases, reading: Reading, names: Iterable[object]) -> None:

@@ -7,10 +7,10 @@ from bnkit.data import numerals
 
 HEAD = 100  # rows looked at to find the separator and the header
 
-Row = Sequence[str]
+Cells = Sequence[str]
 
 
-def reach(row: Row) -> int:
+def reach(row: Cells) -> int:
     """The row's length without the empty cells at its end."""
     return next((j for j in range(len(row), 0, -1) if row[j - 1].strip()), 0)
 
@@ -20,11 +20,11 @@ def commonest(sizes: Iterable[int]) -> int:
     return max(counts, key=lambda size: (counts[size], size), default=0)
 
 
-def _filled(row: Row) -> int:
+def _filled(row: Cells) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def find_header(rows: Sequence[Row], lines: Sequence[int]) -> int:
+def find_header(rows: Sequence[Cells], lines: Sequence[int]) -> int:
     """Which of the non-empty `rows`, on these `lines`, is the header."""
     rows = rows[:HEAD]
     top = _below_short_rows(rows, lines)
@@ -38,7 +38,7 @@ def find_header(rows: Sequence[Row], lines: Sequence[int]) -> int:
     return top
 
 
-def _heads(row: Row, others: Sequence[Row]) -> bool:
+def _heads(row: Cells, others: Sequence[Cells]) -> bool:
     """Whether a row holds words seen nowhere else, over numbers or over labels that recur."""
     names = numerals.trimmed(row)
     if (numerals.are_numbers(names) | numerals.are_markers(names)).any():
@@ -53,7 +53,7 @@ def _heads(row: Row, others: Sequence[Row]) -> bool:
     return numeric or recurring
 
 
-def _below_short_rows(rows: Sequence[Row], lines: Sequence[int]) -> int:
+def _below_short_rows(rows: Sequence[Cells], lines: Sequence[int]) -> int:
     """The first row that could be the header.
 
     Above it may stand titles (one cell), rows that are half empty, comments, and short rows that

@@ -8,7 +8,7 @@ from bnkit.core.counts import Counts
 from bnkit.core.equivalence import undirected
 from bnkit.core.errors import BnkitError
 from bnkit.core.floats import NOISE, SMALLEST
-from bnkit.core.graph import Edge
+from bnkit.core.graph import Edge, direct
 from bnkit.core.model import Model
 from bnkit.core.variable import Variable
 from bnkit.editing import factors
@@ -34,36 +34,18 @@ def directed(model: Model, edge: Edge) -> Model:
 
 
 def _turned(model: Model, arrows: set[Edge], wanted: Edge) -> list[Edge]:
-    """The edges of a graph with the same independences that has all the `arrows`.
-
-    This is Dor and Tarsi's method: take away, one at a time, a variable that can come last.
-    """
-    adjacent: dict[str, set[str]] = {name: set() for name in model.names}
-    for u, v in model.edges:
-        adjacent[u].add(v)
-        adjacent[v].add(u)
-
-    def can_be_last(v: str) -> bool:
-        return all(
-            (v, u) not in arrows and ((u, v) in arrows or adjacent[v] - {u} <= adjacent[u])
-            for u in adjacent[v]
-        )
-
-    # Trying the present order first turns few edges.
-    left = [model.names[v] for v in reversed(model.graph.order)]
-    rank: dict[str, int] = {}
-    while left:
-        last = next(filter(can_be_last, left), None)
-        if last is None:
-            raise BnkitError(
-                f"no graph with the same independences has the edge {wanted[0]} → {wanted[1]}. "
-                "Drop the edge, and then add it."
-            )
-        rank[last] = len(left)
-        left.remove(last)
-        for u in adjacent[last]:
-            adjacent[u].remove(last)
-    return [(u, v) if rank[u] < rank[v] else (v, u) for u, v in model.edges]
+    """The edges of a graph with the same independences that has all the `arrows`."""
+    lines = [edge for edge in model.edges if edge not in arrows and edge[::-1] not in arrows]
+    order = [model.names[v] for v in model.graph.order]  # so that few edges are turned
+    try:
+        # The wanted edge goes among the lines too, as it must make no cycle either.
+        pointed = {*arrows, *direct(arrows, [*lines, wanted], order)}
+    except BnkitError:
+        raise BnkitError(
+            f"no graph with the same independences has the edge {wanted[0]} → {wanted[1]}. "
+            "Drop the edge, and then add it."
+        ) from None
+    return [edge if edge in pointed else edge[::-1] for edge in model.edges]
 
 
 def _with_parents(model: Model, variable: Variable, parents: tuple[str, ...]) -> Variable:

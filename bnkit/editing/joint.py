@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from bnkit.core import limits
 from bnkit.core.builder import assemble
 from bnkit.core.equivalence import undirected
-from bnkit.core.errors import BnkitError, listing
+from bnkit.core.errors import BnkitError, at, listing
 from bnkit.core.model import About, Model
 from bnkit.core.names import fold, is_missing, text_of
 from bnkit.core.numbers import Array, Number, normalised, parse_weight, to_fractions
@@ -33,7 +34,10 @@ def from_joint(table: Any, probability: object, name: str) -> Model:
     names = [own for own in cases.columns if own != column and fold(own) not in _ROW_NUMBERS]
     if not names or not len(cases):
         raise BnkitError("a joint table has a column for each variable, and one of probabilities.")
-    codes, states = zip(*(_states(cases, own) for own in names))
+    codes, states = zip(*(_states(cases, own, str) for own in names))
+    # Yes and yes are one state, unless each has all its rows, as the genotypes Aa and AA would.
+    if len(cases) != math.prod(map(len, states)):
+        codes, states = zip(*(_states(cases, own, fold) for own in names))
     shape = list(map(len, states))
     check_parent_count(names[-1], len(names) - 1)
     limits.check_cells(math.prod(shape))
@@ -103,18 +107,22 @@ def _cells(cases: Cases, name: str) -> list[Any]:
     return cases.frame.iloc[:, cases.columns.index(name)].tolist()
 
 
-def _states(cases: Cases, name: str) -> tuple[Array, tuple[str, ...]]:
-    """Each row's state, and the states in the order in which they first come."""
+def _states(cases: Cases, name: str, key: Callable[[str], str]) -> tuple[Array, tuple[str, ...]]:
+    """Each row's state by its `key`, and the states as they first come."""
     texts = ["" if is_missing(value) else text_of(value).strip() for value in _cells(cases, name)]
     if "" in texts:
         raise BnkitError(f"{name} is blank.").place(cases.place(texts.index("")))
-    codes, states = pd.factorize(np.array(texts, dtype=object))
-    return codes, tuple(states)
+    codes, _ = pd.factorize(np.array(list(map(key, texts)), dtype=object))
+    return codes, tuple(texts[row] for row in np.unique(codes, return_index=True)[1])
 
 
 def _numbers(cases: Cases, column: str) -> Array:
     """Probabilities that sum to 1, from such or from whole counts."""
     cells = _cells(cases, column)
+    if cases.origin:
+        typed = cases.column(cases.columns.index(column))
+        with at(f"{cases.name}, the column {column}"):
+            cells = np.array(typed.with_points(), object)[typed.codes].tolist()
     weights = []
     for row, cell in enumerate(cells):
         try:

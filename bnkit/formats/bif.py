@@ -10,7 +10,7 @@ from bnkit.formats.bif_tables import names_of, one_name, statement_at, statement
 from bnkit.formats.foreign import FileNode, Importer, not_discrete
 from bnkit.formats.naming import is_plain, network_name
 from bnkit.formats.registry import Choices
-from bnkit.formats.scanning import C_COMMENT, STRING, Block, Passage
+from bnkit.formats.scanning import C_COMMENT, STRING, FileBlock, Passage
 
 _KEYWORD = re.compile(r"(?:network|variable|probability)\b")
 _HEADER = (
@@ -45,7 +45,7 @@ def _blocks(start: Passage) -> scanning.Blocks:
         network = keyword[0] == "network" and rest.match(_ENCLOSING)
         if network:
             body = Passage(rest.source, *network.span(2))
-            blocks["network"].append(Block("network", network[1].strip(), body, rest))
+            blocks["network"].append(FileBlock("network", network[1].strip(), body, rest))
             rest = rest.after(network.end()).inside("network block")
         else:
             rest = blocks.take(keyword[0], rest.after(keyword.end()))
@@ -55,7 +55,7 @@ def _blocks(start: Passage) -> scanning.Blocks:
     return blocks
 
 
-def _node(block: Block) -> FileNode:
+def _node(block: FileBlock) -> FileNode:
     name, statements, states = one_name(block.header), statements_of(block), None
     for i, statement in enumerate(statements):
         if statement.startswith("property"):

@@ -12,7 +12,7 @@ from bnkit.core.errors import BnkitError, counted, quoted
 from bnkit.core.numbers import Array
 from bnkit.formats import scanning
 from bnkit.formats.foreign import Importer
-from bnkit.formats.scanning import STRING, Block, Passage
+from bnkit.formats.scanning import STRING, FileBlock, Passage
 
 # Some files leave out a property's semicolon, so it also ends where a line starts a statement.
 _PROPERTY = (
@@ -25,17 +25,17 @@ _WHOLE = re.compile(r"(table|default)\b")
 _FUNCTION = re.compile(r"property\s++function\b[\s=]*+(\w++)")
 
 
-def _matches(block: Block) -> Iterator[re.Match[str]]:
+def _matches(block: FileBlock) -> Iterator[re.Match[str]]:
     return _STATEMENT.finditer(block.body.source, block.body.start, block.body.end)
 
 
-def statements_of(block: Block, most: int | None = None) -> list[str]:
+def statements_of(block: FileBlock, most: int | None = None) -> list[str]:
     if block.body.is_long:
         return [found[1] for found in islice(_matches(block), most)]
     return _STATEMENT.findall(block.body.text)
 
 
-def statement_at(block: Block, i: int) -> Passage:
+def statement_at(block: FileBlock, i: int) -> Passage:
     return Passage(block.body.source, *next(islice(_matches(block), i, None)).span(1))
 
 
@@ -65,7 +65,7 @@ def one_name(text: str) -> str:
     return names[0]
 
 
-def read_family(builder: Importer, block: Block) -> Family:
+def read_family(builder: Importer, block: FileBlock) -> Family:
     """`( child | a, b )`, or JavaBayes's `( "child" "a" "b" )`."""
     header = block.header
     found = _FAMILY.fullmatch(header[1:-1])
@@ -80,7 +80,7 @@ def read_family(builder: Importer, block: Block) -> Family:
 
 
 def read_table(
-    builder: Importer, block: Block, family: Family, keyed: Family | None = None
+    builder: Importer, block: FileBlock, family: Family, keyed: Family | None = None
 ) -> None:
     """`keyed` has the states as the rows name them, if that is not as they were declared."""
     most = family.rows + limits.PROPERTIES
@@ -105,7 +105,7 @@ def read_table(
     builder.define(family, rows, lambda row: statement_at(block, source[row]))
 
 
-def _whole_statement(block: Block, statements: list[str], family: Family) -> int | None:
+def _whole_statement(block: FileBlock, statements: list[str], family: Family) -> int | None:
     """Which statement is the `table` or the `default`. Anything unknown is refused."""
     whole = None
     for i, statement in enumerate(statements):
@@ -131,7 +131,9 @@ def _read_whole(statement: Passage, is_table: bool, family: Family) -> Array:
     return numbers.numbers(size * family.rows, family.name).reshape(size, -1).T
 
 
-def _positions(block: Block, listed: list[int], keys: Sequence[str], family: Family) -> list[int]:
+def _positions(
+    block: FileBlock, listed: list[int], keys: Sequence[str], family: Family
+) -> list[int]:
     """The row that each `(state, state` names."""
     rows = _plain_positions(keys, family)
     if rows and len(set(rows)) == len(rows):
@@ -175,7 +177,7 @@ def _position(key: str, family: Family) -> int:
     return row
 
 
-def _read_rows(block: Block, listed: list[int], texts: Sequence[str], family: Family) -> Array:
+def _read_rows(block: FileBlock, listed: list[int], texts: Sequence[str], family: Family) -> Array:
     size = family.shape[-1]
     if not block.body.is_long or _hold(texts, size * len(texts)):
         rows = scanning.parse_rows(texts)

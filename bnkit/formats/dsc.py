@@ -11,7 +11,7 @@ from bnkit.formats.bif_tables import names_of, one_name, statements_of
 from bnkit.formats.foreign import FileNode, Importer, not_discrete
 from bnkit.formats.positions import read_point
 from bnkit.formats.registry import Choices
-from bnkit.formats.scanning import C_COMMENT, STRING, Block
+from bnkit.formats.scanning import C_COMMENT, STRING, FileBlock
 
 _HEADING = re.compile(rf"(?:belief\s++)?network\b[ \t]*+({STRING}|[^\s{{]*+)[\s;]*+")
 _KEYWORD = re.compile(r"(?:node|probability|properties)\b|(?=\{)")  # the last is the network's
@@ -35,7 +35,7 @@ def read(text: str, choices: Choices) -> Model:
     return builder.model()
 
 
-def _node(block: Block) -> FileNode:
+def _node(block: FileBlock) -> FileNode:
     name = one_name(block.header)
     fields = {found[1]: found[2] for found in map(_FIELD.match, statements_of(block)) if found}
     if fields.get("type", "").startswith("continuous"):
@@ -50,6 +50,6 @@ def _node(block: Block) -> FileNode:
     )
 
 
-def _read_table(builder: Importer, block: Block, family: Family) -> None:
+def _read_table(builder: Importer, block: FileBlock, family: Family) -> None:
     numbered = [Labels(axis.owner, range(len(axis)), "state number") for axis in family.axes]
     bif_tables.read_table(builder, block, family, Family(tuple(numbered), family.shape))

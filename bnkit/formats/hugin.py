@@ -16,7 +16,7 @@ from bnkit.core.variable import Kind
 from bnkit.formats import intervals, naming, notes, positions, scanning
 from bnkit.formats.foreign import FileNode, Importer, not_discrete, numbers_of, table_size
 from bnkit.formats.registry import Choices
-from bnkit.formats.scanning import STRING, Block, Passage
+from bnkit.formats.scanning import STRING, FileBlock, Passage
 
 _KINDS: dict[str, Kind] = {"node": "chance", "decision": "decision", "utility": "utility"}
 _CLASS = re.compile(r"class\s++([^\s{]++)\s*+\{\s*+")
@@ -92,7 +92,7 @@ def _blocks(rest: Passage) -> tuple[scanning.Blocks, Attributes]:
     return blocks, own
 
 
-def _attributes(block: Block) -> Attributes:
+def _attributes(block: FileBlock) -> Attributes:
     attributes = Attributes()
     rest = attributes.take(block.body)
     if rest.start < rest.end:
@@ -100,7 +100,7 @@ def _attributes(block: Block) -> Attributes:
     return attributes
 
 
-def _node(block: Block) -> FileNode:
+def _node(block: FileBlock) -> FileNode:
     """R's bnlearn and pgmpy write a name with its spaces."""
     name, attributes = " ".join(block.header.split()), _attributes(block)
     if "\n" in block.header:
@@ -127,7 +127,7 @@ def _states(attributes: Attributes) -> list[str]:
     return values or [str(i) for i in range(len(labels))]
 
 
-def _read_family(builder: Importer, block: Block) -> Family:
+def _read_family(builder: Importer, block: FileBlock) -> Family:
     found = _FAMILY.fullmatch(block.header)
     if not found:
         raise BnkitError(f"expected `( node | parents )`, and found {quoted(block.header)}.")
@@ -153,7 +153,7 @@ def _parents(words: list[str], builder: Importer) -> list[str]:
     return readings[-1][0] if readings[-1] else words
 
 
-def _read_table(builder: Importer, block: Block, family: Family) -> None:
+def _read_table(builder: Importer, block: FileBlock, family: Family) -> None:
     attributes, size = _attributes(block), table_size(family)
     default = 0.0 if builder.kinds[family.name] == "utility" else 1.0  # the language's own
     if "data" in attributes:

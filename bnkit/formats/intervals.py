@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bnkit.core.errors import BnkitError, quoted
-from bnkit.core.names import Bins, text_of
+from bnkit.core.names import Bins
+from bnkit.core.ranges import range_name
 
 
 def read_bounds(words: Sequence[str]) -> list[float]:
@@ -19,16 +20,7 @@ def read_bounds(words: Sequence[str]) -> list[float]:
 
 
 def interval_names(bounds: Sequence[float]) -> list[str]:
-    """Names like those of learnt bins: "<0", "0 to 30", ">=30"."""
-    return [_name(*sorted(ends)) for ends in pairwise(bounds)]
-
-
-def _name(low: float, high: float) -> str:
-    if low == high:
-        return text_of(low)
-    if low == -math.inf:
-        return f"<{text_of(high)}"
-    return f">={text_of(low)}" if high == math.inf else f"{text_of(low)} to {text_of(high)}"
+    return [range_name(min(ends), max(ends)) for ends in pairwise(bounds)]
 
 
 def interval_cuts(name: str, states: Sequence[str], bounds: Sequence[float]) -> tuple[float, ...]:

@@ -12,9 +12,9 @@ from bnkit.core.model import Model
 from bnkit.core.names import Labels
 from bnkit.core.noisy import NoisyMax
 from bnkit.core.numbers import Array, is_number, normalised, parse_weight, to_fractions
+from bnkit.core.polarity import absent_state
 from bnkit.core.variable import Variable
 from bnkit.formats.plain import at_node, is_mapping, pairs_in
-from bnkit.formats.polarity import absent_state
 from bnkit.formats.probabilities import REST, read_row
 
 

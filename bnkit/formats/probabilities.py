@@ -8,15 +8,15 @@ from typing import Any
 from bnkit.core.errors import BnkitError, counted, listing
 from bnkit.core.floats import LARGEST, NOISE
 from bnkit.core.model import indicator
-from bnkit.core.names import Labels, fold, is_true
+from bnkit.core.names import Labels, fold
 from bnkit.core.numbers import (
     decimals,
     parse_weight,
     to_fraction,
 )
+from bnkit.core.polarity import absent_state, is_true
 from bnkit.core.variable import ROW_TOLERANCE
 from bnkit.formats.plain import is_mapping, is_several, listed
-from bnkit.formats.polarity import absent_state
 
 REST = "rest"
 

@@ -114,7 +114,7 @@ class Passage(NamedTuple):
         return np.array(WORD.findall(self.text), dtype=float)
 
 
-class Block(NamedTuple):
+class FileBlock(NamedTuple):
     """`kind header { body }`."""
 
     kind: str
@@ -123,7 +123,7 @@ class Block(NamedTuple):
     place: Passage
 
 
-class Blocks(defaultdict[str, list[Block]]):
+class Blocks(defaultdict[str, list[FileBlock]]):
     """A file's blocks by their kind. Only those of the kind `table` may be long."""
 
     def __init__(self, table: str) -> None:
@@ -143,7 +143,9 @@ class Blocks(defaultdict[str, list[Block]]):
                     check_declaration(end - rest.start)
                 raise BnkitError(f"this {kind} block is cut short, or lacks a brace or a quote.")
             check_declaration(found.end(1) - found.start(1))
-        self[kind].append(Block(kind, found[1].strip(), Passage(rest.source, *found.span(2)), rest))
+        self[kind].append(
+            FileBlock(kind, found[1].strip(), Passage(rest.source, *found.span(2)), rest)
+        )
         return rest.after(found.end())
 
 

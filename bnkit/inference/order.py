@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence, Set
 from typing import TypeAlias
 
 Neighbours: TypeAlias = dict[int, set[int]]
-Score: TypeAlias = Callable[[int, Neighbours], float]
+Heuristic: TypeAlias = Callable[[int, Neighbours], float]
 
 HUB = 64  # with more neighbours than this, a variable waits, unscored
 CELLS_PER_VARIABLE = 6_000  # below this cost, a better order would not repay the search
@@ -41,12 +41,12 @@ def cost_of(order: Sequence[int], scopes: list[tuple[int, ...]], sizes: Sequence
     return _greedy(scopes, [{v} for v in order], sizes, _position(order))[0]
 
 
-def _position(order: Sequence[int]) -> Score:
+def _position(order: Sequence[int]) -> Heuristic:
     position = {v: i for i, v in enumerate(order)}
     return lambda v, _: position.get(v, 0)
 
 
-def _weight(sizes: Sequence[int]) -> Score:
+def _weight(sizes: Sequence[int]) -> Heuristic:
     """The size of the table that eliminating a variable leaves."""
 
     def score(v: int, neighbours: Neighbours) -> float:
@@ -58,7 +58,7 @@ def _weight(sizes: Sequence[int]) -> Score:
     return score
 
 
-def _fill(sizes: Sequence[int], attempt: int) -> Score:
+def _fill(sizes: Sequence[int], attempt: int) -> Heuristic:
     """The links that eliminating a variable adds: counted, or weighted by the states joined.
 
     From the third attempt on, seeded noise varies the choices.
@@ -78,7 +78,10 @@ def _fill(sizes: Sequence[int], attempt: int) -> Score:
 
 
 def _greedy(
-    scopes: list[tuple[int, ...]], phases: Sequence[Set[int]], sizes: Sequence[int], score: Score
+    scopes: list[tuple[int, ...]],
+    phases: Sequence[Set[int]],
+    sizes: Sequence[int],
+    score: Heuristic,
 ) -> tuple[int, list[int]]:
     """Always eliminate the variable with the lowest score. Returns the cost, and the order."""
     neighbours = _neighbours(scopes)
