@@ -222,3 +222,92 @@ def test_few_arbitrary_numbers_get_a_cause(question):
     guesses = [round(random.Random(i).uniform(0.02, 0.98), 4) for i in range(25)]
     found = [bnkit.compare((x, round(1 - x, 4)), reference(question)) for x in guesses]
     assert sum(bool(own.causes) for own in found) <= 1
+
+
+CARD = {"block": {"yes": 0, "no": -20}, "allow": {"yes": -5000, "no": 0}}
+
+
+def verdict_of(tmp_path, text, reference):
+    (tmp_path / "mine.txt").write_text(text, "utf-8")
+    return bnkit.compare(tmp_path / "mine.txt", reference).verdict
+
+
+def answer_to(name):
+    model, *question = QUERIES[name]
+    return bnkit.load(model).query(*question, engine="exact")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["Decision: {}", "decision,{}", "Best action = {}", "So the best action is {}."],
+        *["So we {}", "-> {}", "I would choose {}", "Hence {} is optimal.", "argmax: {}"],
+    ],
+)
+def test_a_conclusion_is_marked_with_the_numbers(tmp_path, line):
+    choice = bnkit.load("fraud").decide("Fraud", CARD, QUERIES["fraud"][2])
+    for table, reference, right, wrong in [
+        ("action,EU\nallow,-64.52\nblock,-19.74\n", choice, "block", "allow"),
+        ("E[U | allow] = -64.52\nE[U | block] = -19.74\n", choice, "block", "allow"),
+        ("Bowl,P\nBowl 1,0.6\nBowl 2,0.4\n", answer_to("cookie"), "the first bowl", "Bowl 2"),
+        ("B,P\nyes,0.284\nno,0.716\n", answer_to("burglary"), "no burglary", "burglary"),
+        ("die,P\n6,4/9\n8,1/3\n12,2/9\n", answer_to("dice"), "6", "12"),
+    ]:
+        assert verdict_of(tmp_path, table + line.format(right), reference) == "right"
+        assert verdict_of(tmp_path, table + line.format(wrong), reference) == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("So Bowl 2 loses.", "right"),
+        ("So Bowl 2 is less likely.", "right"),
+        ("Conclusion: not Bowl 2", "right"),
+        ("Answer: 3/5", "right"),
+        ("Answer: 0.9", "unreadable"),
+    ],
+)
+def test_a_last_line_that_chooses_no_state(tmp_path, line, verdict):
+    text = "Bowl,P\nBowl 1,0.6\nBowl 2,0.4\n" + line
+    assert verdict_of(tmp_path, text, answer_to("cookie")) == verdict
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        *[("", "x", "right"), ("no", "yes", "right"), ("no", "no", "right"), ("no", "", "right")],
+        *[("✓", "", "wrong"), ("yes", "no", "wrong"), ("yes", "yes", "wrong")],
+    ],
+)
+def test_a_column_of_conclusions(tmp_path, first, second, verdict):
+    text = f"B,P,best\nyes,0.284,{first}\nno,0.716,{second}"
+    assert verdict_of(tmp_path, text, answer_to("burglary")) == verdict
+
+
+def test_labels_on_the_right_are_no_conclusion(tmp_path):
+    assert verdict_of(tmp_path, "P,class\n0.284,yes\n0.716,no", answer_to("burglary")) == "right"
+
+
+@pytest.mark.parametrize(("action", "verdict"), [("no", "right"), ("yes", "wrong")])
+def test_a_policy_is_marked_in_each_situation(tmp_path, action, verdict):
+    text = (
+        f"Test,Seismic,Drill=yes,Drill=no,best\nyes,diffuse,-30.49,0,{action}\n"
+        "yes,open,32.86,0,yes\nyes,closed,87.5,0,yes\nno,none,20,0,yes"
+    )
+    assert verdict_of(tmp_path, text, bnkit.load("oil").solve()) == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B;P\nWAHR;0,284\nFALSCH;0,716",
+        "B,P\noui,0.284\nnon,0.716",
+        "| B | P(B | j, m) |\n|:--|--:|\n| yes | 0.284 |\n| no | 0.716 |",
+        "+---+---+\n| Burglary | P |\n+===+===+\n| Burglary(yes) | 0.284 |\n+---+---+",
+        "\\begin{tabular}{|l|r|}\n\\hline\nB & $P(B \\mid j, m)$ \\\\ \\hline\n"
+        "yes & $0.284$ \\\\\nno & 71.6\\% \\\\\n\\hline\n\\end{tabular}",
+    ],
+)
+def test_tables_as_other_tools_print_them(tmp_path, text):
+    assert verdict_of(tmp_path, text, answer_to("burglary")) == "right"
+    assert verdict_of(tmp_path, text.replace("284", "384"), answer_to("burglary")) == "wrong"

@@ -19,15 +19,17 @@ NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:[eE][-+]?\d+)?")
 _SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d\d?-[A-Za-z]{3}|[A-Za-z]{3}-\d\d")
 _CELL = re.compile(r"\$?\b([A-Z])\$?(\d{1,5})(?::\$?([A-Z])\$?(\d{1,5}))?\b")
+_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_SIGNS = {"mid": "|", "approx": "≈", "times": "×", "cdot": "×", "neg": "¬", "alpha": "α"}
+_SIGNS |= {"propto": "∝", "langle": "⟨", "rangle": "⟩", "%": "%", "left": "", "right": "", ",": ""}
 _SPELLINGS = {
-    r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}": r"((\1)/(\2))",
-    r"\\times|\\cdot|[×·⋅∙]|(?<=[\d)])\s*[xX]\s*(?=[\d(.])|(?<=[\d)])\s*(?=\()": "*",
+    r"[×·⋅∙]|(?<=[\d)])\s*[xX]\s*(?=[\d(.])|(?<=[\d)])\s*(?=\()": "*",
     r"(?<=\))\s*(?=[\d.])": "*",
     r"÷|\b(?:in|out of|over)\b": " / ",
     r"[−–]": "-",
     r"⁄": "/",
     r"\^": "**",
-    r"\s*(?:\\?%|per ?cent)": "%",
+    r"\s*(?:%|per ?cent)": "%",
     r"[{\[]": "(",
     r"[}\]]": ")",
     r"\$|\.\.\.": "",
@@ -88,8 +90,17 @@ def evaluate(text: str, cell: Callable[[int, int], Fraction | None] | None = Non
         raise BnkitError(f"{quoted(text)} is not a number such as 0.25, 1/4 or 25%.") from None
 
 
+def without_latex(text: str) -> str:
+    """LaTeX's fractions and signs as they are typed in plain text."""
+    if "\\" not in text:
+        return text
+    text = _FRACTION.sub(r"((\1)/(\2))", text)
+    return re.sub(r"\\([a-z]+|[%,])", lambda found: _SIGNS.get(found[1], found[0]), text)
+
+
 def _respelt(text: str) -> str:
     """Arithmetic as it is written by hand, in Python's spelling."""
+    text = without_latex(text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", _SUPERSCRIPT.sub(r"^(\g<0>)", text))
     text = unicodedata.normalize("NFKC", text)
     for pattern, replacement in _SPELLINGS.items():

@@ -8,6 +8,7 @@ from bnkit.checking.vocabulary import Vocabulary
 from bnkit.core.names import is_missing, text_of
 
 SAMPLE = 50  # cells that tell what a column holds
+TICKS = {"✓", "✔", "*", "←", "<-", "<--"}  # that single out a row
 _SHRUGS = "n/?a|nan|todo|tbd|idk|no idea|not sure|(?:i )?don.t know"
 _NO_ANSWER = re.compile(rf"[\W_]*(?:{_SHRUGS})?[\W_]*", re.IGNORECASE)
 
@@ -42,6 +43,7 @@ class HandGrid(NamedTuple):
     indexed: int = 0
     levels: tuple[str, ...] = ("",)  # what each row of headings is called
     title: str = ""
+    conclusions: Sequence[HandCell] = ()  # in the lines below it
 
 
 def is_blank(value: Any) -> bool:
@@ -75,7 +77,7 @@ def grid_entries(grid: HandGrid, words: Vocabulary) -> list[HandCell]:
             entries.append(
                 HandCell(before | labels, None if is_blank(row[j]) else row[j], place, j)
             )
-    return entries
+    return [*entries, *grid.conclusions]
 
 
 def _is_margin(grid: HandGrid, j: int, words: Vocabulary) -> bool:
@@ -133,7 +135,7 @@ def _holds_labels(
     is_axis = words.axis(heading[0]) is not None
     says_numbers = any(words.knows(part) for part in heading if part)
     if 2 * sum(map(words.is_number, cells)) < len(cells):
-        if any(map(words.knows, texts)):
+        if any(map(words.knows, texts)) or TICKS.issuperset(texts):
             return True
         return not all(map(is_blank, cells)) and (is_axis or room or not says_numbers)
     are_like_states = 2 * states > len(cells) or all(map(str.isdecimal, texts))

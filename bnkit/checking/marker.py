@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bnkit.checking import carrying, mistakes
+from bnkit.checking import carrying, conclusions, mistakes
 from bnkit.checking.agreement import Typed, read_tolerance
 from bnkit.checking.answer_key import (
     GIVEN,
@@ -28,7 +28,7 @@ from bnkit.checking.notation import is_factor
 from bnkit.checking.vocabulary import Vocabulary
 from bnkit.core.aliases import Frame, Keyed, Listed, Numeric, PathLike
 from bnkit.core.errors import BnkitError, listing, quoted
-from bnkit.core.floats import SMALLEST, TINIEST, tied_logs
+from bnkit.core.floats import SMALLEST, TINIEST
 from bnkit.core.names import as_list, fold, text_of
 from bnkit.core.numbers import to_logs
 from bnkit.report.render import Report
@@ -189,7 +189,8 @@ class Marker:
         statuses |= dict.fromkeys(_missing(key, cells), "missing")
         problem = ""
         if cells.is_puzzling and not key.is_answered_by(known):
-            problem = f"no column is plainly the answer. What is {listing(cells.unchecked)}?"
+            names = listing(dict.fromkeys(cells.unchecked))
+            problem = f"no column is plainly the answer. What is {names}?"
         causes: list[Cause] = []
         statuses |= dict.fromkeys(wrong, "wrong")
         # One number in every cell is no working, however well it may follow from itself.
@@ -206,7 +207,7 @@ class Marker:
         return Comparison(
             key.title,
             tuple(axis.owner for axis in key.rows),
-            (*marked, *_conclusions(key, cells, bool(wrong)), *cells.unknown),
+            (*marked, *conclusions.judged(key, cells.conclusions, bool(wrong)), *cells.unknown),
             tuple(causes),
             notes=tuple(_notes(reading)),
             problem=problem,
@@ -267,14 +268,6 @@ def _missing(key: AnswerKey, cells: Matched) -> Iterable[Address]:
     return [*lacking, *(a for a in blank if not np.isnan(key.values[a]))]
 
 
-def _conclusions(key: AnswerKey, cells: Matched, after_error: bool) -> Iterator[Cell]:
-    """A state that is named as the likeliest must be so, unless it follows from an error."""
-    for state, text, place in cells.conclusions if key.kind != "table" else ():
-        is_best = tied_logs(to_logs(key.values[:, POSTERIOR]))[state]
-        status = "ok" if is_best else "carried" if after_error else "wrong"
-        yield Cell((key.rows[0].texts[state],), "most likely", None, None, status, text, place)
-
-
 def _notes(reading: _Trial) -> Iterator[str]:
     cells, key = reading.cells, reading.key
     if cells.read_as:
@@ -287,7 +280,7 @@ def _notes(reading: _Trial) -> Iterator[str]:
     if reading.by_hand:
         names = (key.cell(address, "ok").name for address in sorted(reading.by_hand))
         yield f"Off in the last digits, and right for your own rounded numbers: {listing(names)}."
-    if not cells.known and not cells.unknown:
+    if not (cells.known or cells.unknown or cells.unchecked):
         yield "No numbers were found in your table."
 
 

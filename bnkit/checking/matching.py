@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from bnkit.checking.agreement import Typed, is_numeric, read_number
+from bnkit.checking import conclusions
+from bnkit.checking.agreement import Typed, read_number
 from bnkit.checking.answer_key import LIKELIHOOD, TOTAL, UNNORMALIZED, Address, AnswerKey, value_at
 from bnkit.checking.comparison import Cell
+from bnkit.checking.conclusions import Conclusion, is_conclusion
 from bnkit.checking.fields_to_axes import assign, split_compounds, tokens_of
 from bnkit.checking.grids import HandCell
 from bnkit.checking.labelling import Labeller
-from bnkit.checking.notation import is_conclusion, is_percent
+from bnkit.checking.notation import is_percent
 from bnkit.checking.vocabulary import Meaning, Vocabulary
 from bnkit.core.errors import BnkitError, listing, quoted
 from bnkit.core.names import fold, text_of
@@ -29,7 +31,7 @@ class Matched:
     unchecked: list[str] = field(default_factory=list)  # for each cell not in the key, its name
     is_puzzling: bool = False  # whether some of that was not understood, and may be the answer
     read_as: dict[str, str] = field(default_factory=dict)  # labels that are not the key's own
-    conclusions: list[tuple[int, str, str]] = field(default_factory=list)  # state, text, place
+    conclusions: list[Conclusion] = field(default_factory=list)
 
     def put(self, key: AnswerKey, address: Address, typed: Typed, may_repeat: bool = True) -> None:
         before = self.known.setdefault(address, typed)
@@ -103,7 +105,11 @@ class _HandColumn:
 def match(entries: list[HandCell], words: Vocabulary, is_alone: bool) -> Matched:
     """`is_alone` says that the learner has no other table, so that this one is the answer."""
     found = Matched(has_blanks=any(entry.value is None for entry in entries))
-    entries = [entry for entry in entries if not _concludes(entry, words, found)]
+    stated = [conclusions.stated(entry, words) for entry in entries]
+    found.conclusions += filter(None, stated)
+    entries = [e for e, own in zip(entries, stated) if not own and conclusions.SAID not in e.labels]
+    last = conclusions.column_of(entries, words)
+    choices = [entry.labels.pop(last, "") for entry in entries] if last else []
     entries = split_compounds(entries, words)
     fields = tokens_of(entries)
     axes = assign(fields, words)
@@ -116,8 +122,8 @@ def match(entries: list[HandCell], words: Vocabulary, is_alone: bool) -> Matched
     for source, axis in axes.items():
         reader.pair_off(axis, fields[source])
     columns: dict[tuple[str, int], _HandColumn] = {}
-    for entry in entries:
-        heading, number, rows, problem = reader.locate(entry)
+    located = list(map(reader.locate, entries))
+    for entry, (heading, number, rows, problem) in zip(entries, located):
         if (heading, number) not in columns:
             meaning = words.meaning(heading) if words.has_quantities else Meaning("state", True)
             columns[heading, number] = _HandColumn(heading, meaning, is_percent(heading))
@@ -128,20 +134,12 @@ def match(entries: list[HandCell], words: Vocabulary, is_alone: bool) -> Matched
             except BnkitError as error:
                 problem = problem or str(error)
         column.numbers.append(_Located(rows, typed, problem, entry))
+    beside = zip(entries, located, choices)
+    cells = [(row, text, entry.place) for entry, (_, _, rows, _), text in beside for row in rows]
+    found.conclusions += conclusions.in_column(cells, words)
     found.read_as = reader.read_as
     _Placer(words, found, is_alone).place_all(list(columns.values()))
     return found
-
-
-def _concludes(entry: HandCell, words: Vocabulary, found: Matched) -> bool:
-    """Note a cell such as "prediction: No"."""
-    if not isinstance(entry.value, str) or words.last != 1 or is_numeric(entry.value):
-        return False
-    states = words.positions(0, entry.value.strip())
-    if len(states) != 1 or not any(map(is_conclusion, entry.labels.values())):
-        return False
-    found.conclusions.append((states[0], entry.value, entry.place))
-    return True
 
 
 class _Placer:
@@ -218,6 +216,7 @@ class _Placer:
         """The place of a column whose numbers fit none: it has an error, or else is not ours."""
         name, guess, answer = column.meaning.name, self._guess(column), self.key.unnamed
         is_lone = len(filled) == 1 and self.is_alone
+        is_final = self.is_alone or is_conclusion(column.heading)
         if name in ("total", "factor", "other"):
             return None
         if in_order:
@@ -225,7 +224,7 @@ class _Placer:
         elif is_lone and (name is None or column.sums_to_one):
             options = [answer]
         elif name in (None, "probability", "answer"):
-            is_last = column is filled[-1] and (column.sums_to_one or (name and self.is_alone))
+            is_last = column is filled[-1] and (column.sums_to_one or (name and is_final))
             options = [(guess if name else answer) if is_last or not column.heading else None]
         elif name == "posterior":
             has_answer = self.key.is_answered_by(self.found.known)

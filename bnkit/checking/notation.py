@@ -93,9 +93,3 @@ def is_factor(text: str) -> bool:
 
 def is_percent(text: str) -> bool:
     return bool(re.search(r"%|\bper ?cent|\bpct\b", text, re.IGNORECASE))
-
-
-def is_conclusion(text: str) -> bool:
-    """Whether `text` announces the likeliest state, as "prediction:" does."""
-    pattern = r"predict|classif|class\b|decision|conclusion|answer|most (likely|probable)|map\b"
-    return bool(re.search(rf"\b(?:{pattern})", text, re.IGNORECASE))

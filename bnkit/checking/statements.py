@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bnkit.checking.agreement import is_numeric
-from bnkit.checking.expressions import LONGEST
+from bnkit.checking.expressions import LONGEST, without_latex
 from bnkit.checking.vocabulary import Vocabulary
 
 PROBABILITY = re.compile(r"\.\d|\d/\d|\d ?%")
@@ -19,9 +19,9 @@ _VECTOR = re.compile(
 _LEAD_IN = re.compile(r"(?i)^(?:(?:so|thus|hence|therefore|and)\b[,:]?|∴|•|\d+[.)](?= )|\{)\s*")
 _AND = re.compile(r"(?<=[\d%])\s+and\s+(?=[^=:≈]+[=:≈])")
 _EMPHASIS = re.compile(r"^(\*\*|[$`])([^$`]+)\1$")
-_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
-_SIGNS = {"mid": "|", "approx": "≈", "times": "×", "cdot": "×", "neg": "¬", "alpha": "α"}
-_SIGNS |= {"propto": "∝", "langle": "⟨", "rangle": "⟩", "%": "%", "left": "", "right": "", ",": ""}
+_RULE = re.compile(r"(?=.*---)[-+=:| ]+|\s*\\(?:begin|end|hline|\w*rule|centering)\b[^&]*")
+_BAR = re.compile(r"\|(?![^()]*\))")  # but not that of P(A | B)
+_ROW_END = re.compile(r"\\\\\s*(?:\\hline)?$")
 
 
 class Row(NamedTuple):
@@ -46,7 +46,7 @@ def _continued(lines: Iterable[tuple[Sequence[str], str]]) -> list[tuple[list[st
     """A line such as "= 0.28" carries on the equation above it."""
     joined: list[tuple[list[str], str]] = []
     for typed, place in lines:
-        cells = [_plain(cell.strip()) for cell in typed]
+        cells = [_plain(cell.strip()) for cell in _unframed(typed)]
         above = joined[-1][0] if joined else []
         goes_on = cells and cells[0].startswith(("=", "≈")) and not any(cells[1:])
         if goes_on and above and "=" in above[0][1:LONGEST] and not any(above[1:]):
@@ -56,14 +56,21 @@ def _continued(lines: Iterable[tuple[Sequence[str], str]]) -> list[tuple[list[st
     return joined
 
 
+def _unframed(cells: Sequence[str]) -> Sequence[str]:
+    """The cells of a line of Markdown's, LaTeX's or pgmpy's tables. Their rules have none."""
+    line = cells[0].strip() if cells and not any(cells[1:]) else ""
+    if _RULE.fullmatch("".join(cells)):
+        return []
+    if len(line) > 1 and line[0] == line[-1] == "|":
+        return _BAR.split(line[1:-1])
+    return _ROW_END.sub("", line).split("&") if _ROW_END.search(line) else cells
+
+
 def _plain(cell: str) -> str:
     """A cell without Markdown's emphasis or LaTeX's commands."""
     if cell.startswith(("*", "$", "`")):
         cell = _EMPHASIS.sub(r"\2", cell)
-    if "\\" not in cell:
-        return cell
-    cell = _FRACTION.sub(r"(\1)/(\2)", cell)
-    return re.sub(r"\\([a-z]+|[%,])", lambda found: _SIGNS.get(found[1], found[0]), cell)
+    return without_latex(cell)
 
 
 def _may_state(cells: list[str]) -> bool:

@@ -9,9 +9,10 @@ from functools import cache
 from typing import NamedTuple
 
 from bnkit.checking.agreement import as_float, read_number
+from bnkit.checking.conclusions import SAID, concluded_in
 from bnkit.checking.expressions import evaluate
-from bnkit.checking.grids import SAMPLE, HandGrid, is_blank
-from bnkit.checking.notation import is_conclusion, probabilities
+from bnkit.checking.grids import SAMPLE, HandCell, HandGrid, is_blank
+from bnkit.checking.notation import probabilities
 from bnkit.checking.statements import PROBABILITY, as_rows
 from bnkit.checking.vocabulary import Vocabulary, is_total
 from bnkit.core.aliases import PathLike
@@ -19,7 +20,8 @@ from bnkit.core.errors import BnkitError
 from bnkit.core.files import user_path
 
 SPARE_ROWS = 2_000
-_NO_TABLES = {".pdf", ".rtf", ".html", ".ipynb", ".py", ".tex", ".doc", ".docx", ".png", ".jpg"}
+_NO_TABLES = {".pdf", ".rtf", ".html", ".ipynb", ".py", ".doc", ".docx", ".png", ".jpg"}
+_CALL = re.compile(r"\(|(?<=\w)\[")
 _CORNER = r"\s*[\\/]\s*"
 
 
@@ -57,13 +59,17 @@ def _rejoined(row: Sequence[str], separator: str) -> list[str]:
     """Put P(B | j, m) together again, where it was typed with no quotation marks."""
     cells: list[str] = []
     for j, cell in enumerate(row):
-        begun = cells[-1][max(cells[-1].find("("), 0) :] if cells else ""  # not the ) of "1)"
-        is_open = begun.count("(") > begun.count(")")
-        if is_open and any(later.count(")") > later.count("(") for later in row[j : j + SAMPLE]):
+        begun = _CALL.search(cells[-1]) if cells else None  # not the ) of "1)", nor a vector
+        is_open = begun and _depth(cells[-1][begun.start() :]) > 0
+        if is_open and any(_depth(later) < 0 for later in row[j : j + SAMPLE]):
             cells[-1] += separator + cell
         else:
             cells.append(cell)
     return cells
+
+
+def _depth(text: str) -> int:
+    return text.count("(") + text.count("[") - text.count(")") - text.count("]")
 
 
 def with_formulas_worked(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> list[list[str]]:
@@ -98,6 +104,7 @@ class _Stretch:
     rows: list[list[str]] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     of_statements: bool = False
+    conclusions: list[HandCell] = field(default_factory=list)
 
 
 def grids_in(text: TextRows, words: Vocabulary) -> Iterator[HandGrid]:
@@ -107,6 +114,11 @@ def grids_in(text: TextRows, words: Vocabulary) -> Iterator[HandGrid]:
     stretches = [_Stretch()]
     for row, place, is_statement in as_rows(zip(text.rows, text.places), words):
         if not any(row):
+            continue
+        above = next((stretch for stretch in reversed(stretches) if stretch.rows), None)
+        state = concluded_in(row, words) if above else None
+        if above and state:
+            above.conclusions.append(HandCell({SAID: "conclusion"}, state, place))
             continue
         if stretches[-1].rows and is_statement != stretches[-1].of_statements:
             stretches.append(_Stretch())
@@ -134,8 +146,6 @@ def _is_body(row: list[str], stretch: _Stretch, words: Vocabulary) -> bool:
     has_headings = bool(stretch.above) and len(_filled(stretch.above[-1])) >= max(len(cells), 2)
     if any(map(words.is_number, reversed(cells))):
         return has_headings or not _lists_the_states(cells, words)
-    if len(rest) == 1 and is_conclusion(first) and words.is_state(rest[0]):
-        return bool(stretch.rows)
     if words.axis(first) is not None:
         return False
     if rest and all(map(words.knows, rest)):  # headings, unless it is a joint state left blank
@@ -173,4 +183,5 @@ def _grid(stretch: _Stretch, words: Vocabulary) -> HandGrid:
     corner = re.split(_CORNER, headings[0])
     if len(corner) == 2 and None not in map(words.axis, corner):  # "Y / X": rows, then columns
         headings[0], levels = corner[0], (corner[1],)
-    return HandGrid([(cell,) for cell in headings], rows, stretch.places, 0, levels, title)
+    names: list[tuple[str, ...]] = [(cell,) for cell in headings]
+    return HandGrid(names, rows, stretch.places, 0, levels, title, stretch.conclusions)
