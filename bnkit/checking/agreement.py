@@ -18,7 +18,7 @@ ROUGH = 0.099  # relative: a number that rounding has moved by a tenth is anothe
 THREE_DIGITS = 0.005  # relative: the most that keeping three digits can lose
 FEWEST_PLACES = 2
 
-_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,30})?(e-[0-9]{1,2})?")  # most cells, read quickly
+PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,30})?(e-[0-9]{1,2})?")  # most cells, read quickly
 _EQUALS = re.compile(r"[=≈≃≅~→]|->|\\approx|\b(?:about|approx(?:imately)?|roughly|ca)\b\.?", re.I)
 _MONEY = re.compile(r"(?<![\w$])[$€£¥] ?(?=[-−\d])|(?<=\d) ?[$€£¥]$")
 _ASIDE = re.compile(r"(.*\S)\s+(?:\((.*)\)|or (.*))")  # "3/5 (60%)"
@@ -86,7 +86,7 @@ def read_number(value: Any, place: str = "", percent: bool = False) -> Typed:
     if isinstance(value, float | np.floating):  # as it was typed, not as it is stored
         number = float(parse(value))
         typed = Typed(number, number, _places(repr(number)), f"{number:.12g}", place)
-    elif isinstance(value, str) and _PLAIN.fullmatch(value):
+    elif isinstance(value, str) and PLAIN.fullmatch(value):
         number = float(value)
         typed = Typed(number, number, _places(value), value, place)
     elif isinstance(value, str) and not is_number(value):
@@ -152,7 +152,7 @@ def _on_rounded_numbers(step: str) -> float | None:
 
 def is_numeric(value: Any) -> bool:
     """Whether `read_number` can read this."""
-    if isinstance(value, str) and _PLAIN.fullmatch(value):
+    if isinstance(value, str) and PLAIN.fullmatch(value):
         return True
     if isinstance(value, str) and not any(map(str.isnumeric, value)):
         return False

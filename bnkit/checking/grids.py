@@ -56,13 +56,14 @@ def _label(cell: Any) -> str:
 
 
 def grid_entries(grid: HandGrid, words: Vocabulary) -> list[HandCell]:
-    labelling = _label_columns(grid, words)
+    is_numbered = _is_numbered(grid)
+    labelling = _label_columns(grid, is_numbered, words)
     others = [j for j in range(len(grid.headings)) if j not in labelling and j >= grid.indexed]
     labelling = [
         j for j in labelling if not (others and j > others[0] and _is_margin(grid, j, words))
     ]
     valued = [j for j in others if not all(is_blank(row[j]) for row in grid.rows)]
-    if _numbers_the_rows(grid, 0) and not _are_states(grid, labelling, words):
+    if is_numbered and not _are_states(grid, labelling, words):
         labelling, valued = [j for j in labelling if j], [j for j in valued if j]
     fields = {j: Field((0, j), grid.headings[j][0]) for j in labelling}
     above = {j: _labels_above(grid, j, valued) for j in valued}
@@ -86,15 +87,15 @@ def _is_margin(grid: HandGrid, j: int, words: Vocabulary) -> bool:
     return not any(grid.headings[j]) and not all(cell and words.knows(cell) for cell in cells)
 
 
-def _numbers_the_rows(grid: HandGrid, j: int) -> bool:
-    """Whether a column with no name holds only the numbers of the rows, as pandas writes them."""
-    if not grid.headings or grid.headings[j][0].casefold() not in ("", "#", "index", "row"):
+def _is_numbered(grid: HandGrid) -> bool:
+    """Whether the first column has no name and only numbers the rows, as pandas writes them."""
+    if not grid.headings or grid.headings[0][0].casefold() not in ("", "#", "index", "row"):
         return False
-    cells = [_label(row[j]) for row in grid.rows]
+    cells = [_label(row[0]) for row in grid.rows]
     if not all(map(str.isdecimal, cells)):
         return False
     numbers = sorted(map(int, cells))
-    return j < grid.indexed or numbers in ([*range(len(cells))], [*range(1, len(cells) + 1)])
+    return grid.indexed > 0 or numbers in ([*range(len(cells))], [*range(1, len(cells) + 1)])
 
 
 def _are_states(grid: HandGrid, labelling: list[int], words: Vocabulary) -> bool:
@@ -107,12 +108,12 @@ def _are_states(grid: HandGrid, labelling: list[int], words: Vocabulary) -> bool
     return len(cells) > 1 and any(None not in map(axis.match, cells) for axis in words.key.rows)
 
 
-def _label_columns(grid: HandGrid, words: Vocabulary) -> list[int]:
+def _label_columns(grid: HandGrid, is_numbered: bool, words: Vocabulary) -> list[int]:
     found: list[int] = []
     numbers_seen = False
     for j in range(len(grid.headings)):
         cells = [row[j] for row in grid.rows[:SAMPLE] if _label(row[j])]
-        labelled = len([k for k in found if k or not _numbers_the_rows(grid, k)])
+        labelled = len([k for k in found if k or not is_numbered])
         has_room = not numbers_seen and labelled < max(words.last, 1) and j < len(grid.headings) - 1
         is_only_hope = (
             j == len(grid.headings) - 1 and not numbers_seen and any(map(words.is_number, cells))

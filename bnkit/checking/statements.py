@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bnkit.checking.agreement import is_numeric
+from bnkit.checking.agreement import PLAIN, is_numeric
 from bnkit.checking.expressions import LONGEST, without_latex
 from bnkit.checking.vocabulary import Vocabulary
 
@@ -75,7 +75,7 @@ def _plain(cell: str) -> str:
 
 def _may_state(cells: list[str]) -> bool:
     """A line that ends in a plain number is a table's own row."""
-    return sum(map(len, cells)) <= LONGEST and not cells[-1].replace(".", "", 1).isdigit()
+    return sum(map(len, cells)) <= LONGEST and not PLAIN.fullmatch(cells[-1])
 
 
 def _said(cells: list[str]) -> list[str]:

@@ -145,7 +145,7 @@ def _is_body(row: list[str], stretch: _Stretch, words: Vocabulary) -> bool:
     first, *rest = cells = _filled(row)
     has_headings = bool(stretch.above) and len(_filled(stretch.above[-1])) >= max(len(cells), 2)
     if any(map(words.is_number, reversed(cells))):
-        return has_headings or not _lists_the_states(cells, words)
+        return has_headings or len(stretch.rows) > SAMPLE or not _lists_the_states(cells, words)
     if words.axis(first) is not None:
         return False
     if rest and all(map(words.knows, rest)):  # headings, unless it is a joint state left blank
