@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
@@ -29,6 +30,7 @@ from bnkit.core.hypotheses import ROUNDED_SUM, Hypotheses, look_like_priors
 from bnkit.core.model import Model
 from bnkit.core.names import fold
 from bnkit.core.numbers import Array, Number
+from bnkit.core.totals import check_no_totals
 from bnkit.core.variable import Variable
 from bnkit.decisions.choice import Decision
 from bnkit.inference.bayes import Weights, prior_and_likelihood
@@ -87,7 +89,7 @@ class BayesTable(Report):
             raise BnkitError(f"from_pandas takes a DataFrame, not a {type(frame).__name__}.")
 
         def named(*starts: str) -> list[Any]:
-            return [column for column in frame.columns if fold(str(column)).startswith(starts)]
+            return [column for column in frame.columns if _quantity(column).startswith(starts)]
 
         priors = named("prior")
         if len(priors) != 1 or frame.columns.has_duplicates:
@@ -105,7 +107,12 @@ class BayesTable(Report):
         if others:
             warn(f"The Bayes table leaves out the columns {listing(others)}.")
         table = cls(frame[priors[0]], str(frame.index.name or "Hypothesis"))
-        for column in named("likelihood"):
+        check_no_totals(table._labels.owner, table._labels.texts, table._first.plain().tolist())
+        # Beside the likelihoods, their ratio is no further update.
+        updates = [
+            column for column in named("likelihood") if "ratio" not in _quantity(column).split()
+        ]
+        for column in updates or named("likelihood"):
             table = table.update(frame[column])
         return table
 
@@ -345,6 +352,13 @@ class BayesTable(Report):
 
         evidence = read_evidence(self.to_network().model, self.given)
         return checking.crosscheck(evidence, (0,), exact=self.posterior)
+
+
+def _quantity(heading: object) -> str:
+    """A column's name in lower case, or "unnormalized" for one such as "Likelihood × Prior"."""
+    name = fold(str(heading)).replace("_", " ")
+    is_product = re.fullmatch(r"(prior|likelihood)\W*(x|times)?\W*(?!\1)(prior|likelihood)", name)
+    return "unnormalized" if is_product else name
 
 
 def _read_prior(hypotheses: Any, prior: Any) -> tuple[list[Any], Any]:

@@ -208,3 +208,17 @@ def test_priors_that_miss_one_do_not_pass_unnoticed():
     )
     for priors in ["33%"] * 3, [1, 2, 3]:
         assert "summed" not in str(BayesTable(list("abc"), priors))
+
+
+@pytest.mark.parametrize(
+    "name", ["Likelihood x Prior", "prior*likelihood", "likelihood_times_prior", "Likelihood ratio"]
+)
+def test_a_column_worked_from_the_likelihood_is_no_second_update(name):
+    frame = pd.DataFrame({"Prior": [1, 3], "Likelihood": ["3/4", "1/2"], name: ["3/2", 1]}, [*"ab"])
+    assert BayesTable.from_pandas(frame).posterior["a"] == F(1, 3)
+
+
+def test_a_row_of_totals_is_no_hypothesis():
+    frame = pd.DataFrame({"prior": [0.5, 0.5, 1], "likelihood": [3, 2, 5]}, ["a", "b", "Total"])
+    with pytest.raises(bnkit.BnkitError, match="Hypothesis=Total is a total of the other rows"):
+        BayesTable.from_pandas(frame)

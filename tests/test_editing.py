@@ -265,6 +265,12 @@ def test_thousands_in_a_joint_table_are_not_taken_for_decimals(tmp_path):
         Network.from_joint(tmp_path / "joint.csv")
 
 
+def test_counts_beside_the_probabilities_are_no_variable():
+    net = Network.from_joint({"A": ["a", "b"], "count": [1, 3], "probability": [0.25, 0.75]})
+    assert net.variables == ["A"]
+    assert Network.from_joint({"n": [1, 3], "p": [0.25, 0.75]}).variables == ["n"]
+
+
 def test_a_full_joint_table_may_have_states_that_differ_by_case():
     net = Network.from_joint({"Gene": ["AA", "Aa", "aa"], "p": [0.25, 0.5, 0.25]})
     assert net.states("Gene") == ["AA", "Aa", "aa"]
@@ -287,6 +293,7 @@ def test_any_joint_table_comes_back_without_its_zero_rows(seed):
         ({"A": ["a", "b"], "p": [1.5, -0.5]}, "negative"),
         ({"A": ["a", "b"], "B": ["x", "y"]}, "the column B: 'x' is not a number"),
         ({"A": ["a", "b", "All"], "n": [3, 1, 4]}, "A=All is a total"),
+        ({"A": ["Totals", "a", "b"], "n": [4, 3, 1]}, "A=Totals is a total"),
         ({"A": ["a", "b"], "p": [1]}, "equal length"),
         ({"p": [0.5, 0.5]}, "a column for each variable"),
         (pd.Series([0.5, 0.5]), "name the levels"),

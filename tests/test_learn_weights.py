@@ -110,3 +110,25 @@ def test_counts_may_have_missing_labels(tmp_path, rows):
     (tmp_path / "counts.csv").write_text("A,B,n\n" + rows)
     fitted = bnkit.fit("A -> B", tmp_path / "counts.csv", weights="n")
     assert fitted.query("A")["x"] == pytest.approx(0.5, abs=1e-3)  # by symmetry
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ("a,x,10 a,y,20 a,Total,30 b,x,30 b,y,40 b,Total,70", "B=Total"),
+        ("All,x,40 All,y,60 a,x,10 a,y,20 b,x,30 b,y,40", "A=All"),
+        ("Grand_Total,,100 a,x,10 a,y,20 a_Total,,30 b,x,30 b,y,40 b_Total,,70", "A=Grand Total"),
+        ("a,x,0.333 b,x,0.333 c,y,0.333 Summe,x,0.667 Summe,y,0.333", "A=Summe"),
+    ],
+)
+def test_subtotals_are_not_counted_again(tmp_path, rows, total):
+    path = tmp_path / "counts.csv"
+    path.write_text("A,B,n\n" + rows.replace(" ", "\n").replace("_", " "))
+    for table in path, pd.read_csv(path):
+        with pytest.raises(bnkit.BnkitError, match=f"{total} is a total of the other rows"):
+            bnkit.fit([("A", "B")], table, weights="n")
+
+
+def test_a_state_may_be_called_total():
+    table = pd.DataFrame({"Loss": ["none", "partial", "total"], "n": [6, 3, 1]})
+    assert bnkit.fit([], table, weights="n").query("Loss")["total"] == pytest.approx(0.1)

@@ -8,7 +8,8 @@ from itertools import islice
 from bnkit.checking.answer_key import TOTAL
 from bnkit.checking.grids import SAMPLE, Field, HandCell
 from bnkit.checking.notation import probabilities, terms
-from bnkit.checking.vocabulary import Vocabulary, is_total
+from bnkit.checking.vocabulary import Vocabulary
+from bnkit.core.totals import is_total
 
 Tokens = dict[Field, dict[str, None]]  # each field's different labels, in order
 

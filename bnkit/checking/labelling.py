@@ -6,10 +6,11 @@ from itertools import product
 from bnkit.checking.agreement import is_numeric, read_number
 from bnkit.checking.answer_key import TOTAL, Address
 from bnkit.checking.grids import Field, HandCell
-from bnkit.checking.vocabulary import Vocabulary, is_total
+from bnkit.checking.vocabulary import Vocabulary
 from bnkit.checking.wording import naming, true_state, words_of
 from bnkit.core.errors import BnkitError, listing, quoted
 from bnkit.core.names import fold
+from bnkit.core.totals import is_total
 
 _FOUR_COLUMNS = ("prior", "likelihood", "unnormalized", "posterior")
 

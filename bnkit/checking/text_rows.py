@@ -14,10 +14,11 @@ from bnkit.checking.expressions import evaluate
 from bnkit.checking.grids import SAMPLE, HandCell, HandGrid, is_blank
 from bnkit.checking.notation import probabilities
 from bnkit.checking.statements import PROBABILITY, as_rows
-from bnkit.checking.vocabulary import Vocabulary, is_total
+from bnkit.checking.vocabulary import Vocabulary
 from bnkit.core.aliases import PathLike
 from bnkit.core.errors import BnkitError
 from bnkit.core.files import user_path
+from bnkit.core.totals import is_total
 
 SPARE_ROWS = 2_000
 _NO_TABLES = {".pdf", ".rtf", ".html", ".ipynb", ".py", ".doc", ".docx", ".png", ".jpg"}

@@ -20,9 +20,9 @@ from bnkit.checking.notation import Probability, probabilities, quantity
 from bnkit.checking.wording import States, naming, words_of
 from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.names import Labels, fold
+from bnkit.core.totals import is_total
 
 MOST_SUGGESTIONS = 20  # each takes a search through all the labels
-_TOTAL = re.compile(r"(?:totals?|sum|σ|∑)\b.*")
 _ANY = ("any", "*")
 _COLUMNS = {
     "prior": PRIOR,
@@ -357,10 +357,6 @@ class Vocabulary:
         if len(found) == 1:
             return found[0]
         return None if "=" in term else self._true_or_not(term)
-
-
-def is_total(text: str) -> bool:
-    return bool(_TOTAL.fullmatch(text.strip().casefold()))
 
 
 def _bare(term: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.numbers import Array
 from bnkit.core.polarity import NEGATION
 from bnkit.core.raw_values import BLANKS, STYLES, is_marker
+from bnkit.core.totals import is_total
 from bnkit.data import numerals
 from bnkit.data.cases import Cases, Origin
 from bnkit.data.column import Column
@@ -147,8 +148,8 @@ def _check_no_total(cases: Cases) -> None:
     """A last row of "Total" and then only numbers would otherwise count as a case."""
     if len(cases) > 2 and len(cases.columns) > 1:
         first = cases.column(0)
-        text = first.values[first.codes[-1]].strip(" :").casefold()
-        if text in ("total", "totals", "grand total", "sum") and first.counts[first.codes[-1]] == 1:
+        last = first.codes[-1]
+        if is_total(first.values[last], alone=True) and first.counts[last] == 1:
             rest = (cases.column(j) for j in range(1, len(cases.columns)))
             cells = [column.values[column.codes[-1]].strip() for column in rest]
             if numerals.are_numbers(numerals.trimmed([cell or "0" for cell in cells])).all():

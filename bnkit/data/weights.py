@@ -9,11 +9,12 @@ import pandas as pd
 
 from bnkit.core.aliases import RowWeights
 from bnkit.core.codes import BLANK, distinct_rows
-from bnkit.core.errors import BnkitError, counted, quoted
+from bnkit.core.errors import BnkitError, at, counted, quoted
 from bnkit.core.names import Labels, text_of
+from bnkit.core.totals import check_no_totals
 from bnkit.data.cases import Cases
 from bnkit.data.column import Column
-from bnkit.data.discovery import FEW_VALUES
+from bnkit.data.discovery import FEW_VALUES, MOST_STATES
 
 _COUNT_NAME = re.compile(
     r"(?i)(freq(uency|uencies)?|counts?|cnt|n|cases|tally|anzahl|effectif|prob(ability)?|proportion)"
@@ -54,7 +55,12 @@ def weigh(cases: Cases, weights: RowWeights) -> Cases:
         raise BnkitError("the weights are all zero, so there are no cases.").place(cases.name)
     if cases.origin and len(cases.columns) > 1:
         _check_labels_repeat(cases)
-    return cases.weighted(numbers)
+    cases = cases.weighted(numbers)
+    with at(cases.name):
+        for own in map(cases.column, range(len(cases.columns))):
+            if not own.is_numeric and len(own.values) <= MOST_STATES:
+                check_no_totals(own.name, own.texts, own.counts.tolist())
+    return cases
 
 
 def _check_labels_repeat(cases: Cases) -> None:

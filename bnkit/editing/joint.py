@@ -14,7 +14,8 @@ from bnkit.core.equivalence import undirected
 from bnkit.core.errors import BnkitError, at, listing
 from bnkit.core.model import About, Model
 from bnkit.core.names import fold, is_missing, text_of
-from bnkit.core.numbers import Array, Number, normalised, parse_weight, to_fractions
+from bnkit.core.numbers import Array, Number, normalised, parse_weight, to_floats, to_fractions
+from bnkit.core.totals import check_no_totals
 from bnkit.core.variable import Variable, check_parent_count
 from bnkit.data import Cases, read_cases
 from bnkit.formats.probabilities import summing_to_one
@@ -22,7 +23,7 @@ from bnkit.inference.reordering import smallest_conditional
 
 _PROBABILITY = re.compile(r"p|(?i:p\(.*\)|pr|probs?|probability|joint|counts?|freq(uency)?)")
 _ROW_NUMBERS = ("rownames", "unnamed: 0", "column 1")  # as R and pandas write them
-_TOTALS = ("all", "total", "sum")
+ROUNDED = 0.005  # how far two decimals may be from a share
 MOST_EXACT = 20_000  # rows
 TYPED_DIGITS = 12  # longer decimals come from a computer, whose rounding would hide independence
 
@@ -34,6 +35,7 @@ def from_joint(table: Any, probability: object, name: str) -> Model:
     names = [own for own in cases.columns if own != column and fold(own) not in _ROW_NUMBERS]
     if not names or not len(cases):
         raise BnkitError("a joint table has a column for each variable, and one of probabilities.")
+    names = [own for own in names if not _says_the_same(cases, own, column)] or names
     codes, states = zip(*(_states(cases, own, str) for own in names))
     # Yes and yes are one state, unless each has all its rows, as the genotypes Aa and AA would.
     if len(cases) != math.prod(map(len, states)):
@@ -47,12 +49,12 @@ def from_joint(table: Any, probability: object, name: str) -> Model:
         given = listing(f"{n}={s[c[repeats[0]]]}" for n, s, c in zip(names, states, codes))
         raise BnkitError(f"{given} is given twice.").place(cases.place(repeats[0]))
     numbers = _numbers(cases, column)
+    for own, labels, rows in zip(names, states, codes):
+        check_no_totals(own, labels, np.bincount(rows, to_floats(numbers)).tolist())
     joint = np.full(math.prod(shape), 0 * numbers[0])
     joint[cells] = numbers
     joint, variables = joint.reshape(shape), []
     for v in reversed(range(len(names))):
-        if fold(states[v][-1]) in _TOTALS and math.isclose(joint[..., -1].sum(), 1 / 2):
-            raise BnkitError(f"{names[v]}={states[v][-1]} is a total. Leave the totals out.")
         variables.append(smallest_conditional(Variable.uniform(names[v], states[v]), joint, names))
         joint = joint.sum(axis=-1)
     edges = [(parent, v.name) for v in reversed(variables) for parent in v.parents]
@@ -101,6 +103,14 @@ def _check_only_counts(cases: Cases, column: str) -> None:
                 f"the counts could be in the column {rival} or in {column}. "
                 f"Name theirs, as in probability={rival!r}."
             )
+
+
+def _says_the_same(cases: Cases, name: str, column: str) -> bool:
+    """Whether a column such as "count" holds the numbers of `column` on another scale."""
+    if not _PROBABILITY.fullmatch(name.strip()) and fold(name) not in ("n", "%", "percent"):
+        return False
+    ours, theirs = (cases.column(cases.columns.index(x)).row_numbers() for x in (name, column))
+    return np.allclose(normalised(ours), normalised(theirs), rtol=0, atol=ROUNDED)
 
 
 def _cells(cases: Cases, name: str) -> list[Any]:
