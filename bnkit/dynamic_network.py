@@ -52,9 +52,9 @@ class DynamicNetwork(GraphicalModel):
     table at the first step. A variable with `"static": True` keeps its state.
 
     Wherever a method takes `seen`, it has a row for each step, and may have blanks. The column `by`
-    (by default one named "sequence") parts it into sequences. `start` is a `belief` to go on from.
-    `engine="exact"` gives fractions, and the others floats. An `unknown` label can "raise" or be
-    "blank".
+    (by default one named "sequence") parts it into sequences, and a column "step" may skip steps at
+    which nothing was seen. `start` is a `belief` to go on from. `engine="exact"` gives fractions,
+    and the others floats. An `unknown` label can "raise" or be "blank".
     """
 
     def __init__(
@@ -228,14 +228,8 @@ class DynamicNetwork(GraphicalModel):
         unknown: Literal["raise", "blank"] = "raise",
     ) -> pd.DataFrame:
         """P(target | all that was seen) at each of the next `steps`, by how far ahead it is."""
-        import pandas as pd
-
         rows = self._read({} if seen is None else seen, by, unknown)
-        longer, ahead = rows.longer(whole("steps", steps, 1))
-        index = pd.RangeIndex(1, steps + 1, name="ahead")
-        if rows.names is not None:
-            index = pd.MultiIndex.from_product([rows.names, index])
-        return self._beliefs(longer, target, start, engine).iloc[ahead].set_axis(index)
+        return self._beliefs(rows.ahead(whole("steps", steps, 1)), target, start, engine)
 
     def belief(
         self,
@@ -413,7 +407,7 @@ class DynamicNetwork(GraphicalModel):
         if len(rows.starts) > 1:
             raise BnkitError("a plot is of one sequence, and these are several.")
         v, n = self._one_target(target, rows), len(rows)
-        longer, _ = rows.longer(whole("forecast", forecast, 0))
+        longer = rows.ahead(whole("forecast", forecast, 0))
         (filtered,) = self._track(longer, [v], None).filtered((v,))
         steps = np.arange(len(longer))
         curves = {"filtered": (steps[:n], filtered[:n])}

@@ -528,3 +528,83 @@ def test_a_column_of_times_shows_rows_out_of_order(tmp_path, clock, is_refused):
             DAYS.filter(tmp_path / "days.csv")
     else:
         assert DAYS.filter(tmp_path / "days.csv")["yes"].iloc[1] == pytest.approx(0.883, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_skipped_steps_are_blank_ones(seed):
+    net = random_dynamic(seed)
+    whole = partly_seen(net, 6, seed, sequences=2).assign(step=[*range(1, 7)] * 2)
+    skipped = whole.index.isin([2, 3, 7])
+    whole.loc[skipped, net.variables] = np.nan
+    gappy = whole[~skipped].sort_values("step", kind="stable")  # so the sequences interleave
+    blank = whole.drop(columns="step")
+    for call in net.filter, net.smooth, net.most_likely_path:
+        right = call(blank, "V0").loc[gappy.index]
+        pd.testing.assert_frame_equal(call(gappy, "V0"), right)
+        assert call(gappy.set_index("step"), "V0").to_numpy().tolist() == right.to_numpy().tolist()
+    pd.testing.assert_frame_equal(net.forecast(gappy, "V0", 2), net.forecast(blank, "V0", 2))
+    assert net.log_likelihood(gappy) == pytest.approx(net.log_likelihood(blank))
+    assert net.fit(gappy, tol=0.1) == net.fit(blank, tol=0.1)
+
+
+def test_skipped_steps_in_a_file_and_in_a_list(tmp_path):
+    right = DAYS.unroll(5).query(
+        "Rain[4]", {"Umbrella[0]": "yes", "Umbrella[1]": "yes", "Umbrella[4]": "no"}
+    )["yes"]
+    (tmp_path / "days.csv").write_text("Step,Umbrella\n0,yes\n\n1,yes\n4,no\n")
+    found = DAYS.filter([tmp_path / "days.csv"] * 2)["yes"]
+    assert found.tolist() == pytest.approx([9 / 11, 621 / 703, right] * 2)
+    assert f"{right:.4f}" in run_cli("filter", "umbrella", str(tmp_path / "days.csv")).stdout
+    sure = DAYS.with_table("Umbrella", {"yes": [1, 0], "no": [1, 0]})
+    with pytest.raises(ImpossibleEvidenceError, match="line 5: Umbrella=no cannot occur"):
+        sure.forecast(tmp_path / "days.csv")
+
+
+@pytest.mark.parametrize(
+    ("clock", "message"),
+    [
+        ({"step": [0, 4, 1]}, "row 2: this step is earlier"),
+        ({"step": [0, 1, 0], "t": [0, 1, 2]}, "row 2: this step is earlier.*with by="),
+        ({"day": [1, 3, 2]}, "row 2: this step is earlier"),
+        ({"month": [10, 11, 1]}, "row 2: this step is earlier"),
+        ({"step": [0, 0, 0]}, "row 1: the column 'step' has the same time"),
+        ({"step": [0, 1, 10**15]}, "the column 'step': the steps that it skips would need"),
+        ({"t": [0, 1, 4]}, "row 2: the column 't' is unevenly spaced.*a column 'step'"),
+        ({"step": [0, None, 1, 2]}, "row 3: the column 'step' is unevenly spaced"),
+        ({"time": ["09:00", "10:00", "12:00"]}, "row 2: the column 'time' is unevenly"),
+        ({"date": ["2024-01-01", "2024-01-02", "2024-01-04"]}, "row 2: the column 'date' is unev"),
+        ({"date": ["2024-01-01", "2024-01-02", "2024-01-02"]}, "row 2: .* has the same time"),
+    ],
+)
+def test_times_that_leave_the_steps_in_doubt_are_refused(clock, message):
+    with pytest.raises(BnkitError, match=message):
+        DAYS.filter(pd.DataFrame(clock).assign(Umbrella="yes"))
+
+
+@pytest.mark.filterwarnings("ignore:ignored")
+@pytest.mark.parametrize(
+    "times",
+    [
+        pd.DataFrame({"date": ["2024-01-31", "2024-02-29", "2024-03-31"]}),
+        pd.DataFrame({"t": [0, 10, 20], "birth date": "1990-05-17"}),
+        pd.DataFrame({"day": [22, 29, 5]}),
+        pd.DataFrame({"t": [0, None, 2]}),
+        pd.DataFrame({"date": ["2024-01-01"] * 2 + ["2024-01-02"], "hour": [22, 23, 0]}),
+        pd.DataFrame({"date": ["2024-01-04", "2024-01-05", "2024-01-08"], "step": [1, 2, 3]}),
+        pd.DataFrame(index=pd.bdate_range("2024-01-04", periods=3)),
+        pd.DataFrame(index=[0, 1, 4]),
+    ],
+)
+def test_even_times_are_one_step_a_row(times):
+    found = DAYS.filter(times.assign(Umbrella=["yes", "yes", "no"]))["yes"]
+    assert found.tolist() == pytest.approx([0.8182, 0.8834, 0.1907], abs=5e-5)
+
+
+def test_series_in_a_dict_keep_their_index():
+    umbrella = pd.Series(["yes", "yes", "no"], pd.Index([0, 1, 4], name="step"))
+    assert DAYS.filter({"Umbrella": umbrella}).loc[4, "yes"] == pytest.approx(0.1212, abs=5e-5)
+    with pytest.raises(BnkitError, match="the Series have different indexes"):
+        DAYS.filter({"Umbrella": umbrella, "Rain": umbrella[::-1]}, "Rain")
+    dated = umbrella.set_axis(pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-05"]))
+    with pytest.raises(BnkitError, match="row 2024-01-05.*: the index is unevenly spaced"):
+        DAYS.filter({"Umbrella": dated})

@@ -1,16 +1,14 @@
 """What was seen: a table with a row for each step, of one sequence or of many."""
 
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from bnkit.core import dates, limits
+from bnkit.core import limits
 from bnkit.core.aliases import Name
 from bnkit.core.codes import BLANK, Codes
 from bnkit.core.errors import BnkitError, at, counted, quoted, warn
@@ -19,38 +17,37 @@ from bnkit.core.model import Model
 from bnkit.core.numbers import Array
 from bnkit.data import Cases, encode, read_cases
 from bnkit.data.column import Column
-from bnkit.data.discovery import unit_in
 from bnkit.data.encoding import unknown_labels
 from bnkit.data.streaming import check_free, with_answers
+from bnkit.dynamic.clocks import clocks_of, missing_steps
 
 SEQUENCE = "sequence"  # the column that tells sequences apart, unless another is named
-_CLOCK = re.compile(
-    r"(?i)(^|[^a-z])date($|[^a-z])|^((date)?time(stamp)?|t|step|day|week|month|year)$"
-)
 
 
 @dataclass(frozen=True)
 class Sequences:
-    """The rows, one sequence after the other, from the rows `starts` on.
+    """So many `steps`, one sequence after the other, from the steps `starts` on.
 
-    Row t is row `order[t]` of the user's table, which has the `index`. `names` are the sequences'.
+    An answer has the `index`, and its rows are the steps `reported`. `names` are the sequences'.
+    `place` says where a step is in the user's table.
     """
 
     codes: Codes
+    steps: int
     starts: Array
-    order: Array
+    reported: Array
     index: pd.Index
     place: Callable[[int], str]
     names: pd.Index | None = None
 
     def __len__(self) -> int:
-        return len(self.order)
+        return self.steps
 
     def as_given(self, values: Array) -> Array:
-        """A value for each row, in the order of the user's table."""
-        if len(self.starts) == 1 or (np.diff(self.order) > 0).all():
+        """From a value for each step, those for the rows of an answer."""
+        if len(self.reported) == self.steps and (np.diff(self.reported) > 0).all():
             return values
-        return values.take(np.argsort(self.order), axis=0)
+        return values.take(self.reported, axis=0)
 
     def shows(self, v: int) -> bool:
         """Whether `v` is seen at any step."""
@@ -71,24 +68,39 @@ class Sequences:
     def row(self, t: int | None) -> Self:
         """One row as a sequence of its own, or for None a blank one."""
         codes = {} if t is None else {v: column[t : t + 1] for v, column in self.codes.items()}
-        return replace(self, codes=codes, order=self.order[t or 0 :][:1])
+        return replace(self, codes=codes, steps=1)
 
-    def longer(self, steps: int) -> tuple["Sequences", Array]:
-        """Each sequence with blank `steps` after it, and the rows of those."""
+    def with_blanks(self, before: Array) -> Self:
+        """With a blank step before each of these rising steps, which no answer reports.
+
+        One that comes before the start of a sequence ends the sequence before.
+        """
+        if not len(before):
+            return self
+
+        def moved(steps: Array) -> Array:
+            return steps + np.searchsorted(before, steps, "right")
+
+        def place(step: int) -> str:
+            return self.place(int(np.searchsorted(moved(np.arange(self.steps)), step)))
+
+        return replace(
+            self,
+            codes={v: np.insert(column, before, BLANK) for v, column in self.codes.items()},
+            steps=self.steps + len(before),
+            starts=np.append(0, moved(self.starts[1:])),
+            reported=moved(self.reported),
+            place=place,
+        )
+
+    def ahead(self, steps: int) -> Self:
+        """Each sequence with blank `steps` after it, which are all that an answer reports."""
         limits.check_memory(64 * steps * len(self.starts), "looking so far ahead")
-        ends = np.append(self.starts[1:], len(self))
-        codes = {
-            v: np.insert(column, ends.repeat(steps), BLANK) for v, column in self.codes.items()
-        }
-        starts = self.starts + steps * np.arange(len(ends))
-        added = ends.repeat(steps) + np.arange(len(ends) * steps)
-        source = np.insert(self.order, ends.repeat(steps), 0)
-        rows = pd.RangeIndex(len(source))
-
-        def place(row: int) -> str:
-            return self.place(source[row])
-
-        return Sequences(codes, starts, rows.to_numpy(), rows, place, self.names), added
+        ends = np.append(self.starts[1:], self.steps).repeat(steps)
+        index = pd.RangeIndex(1, steps + 1, name="ahead")
+        if self.names is not None:
+            index = pd.MultiIndex.from_product([self.names, index])
+        return replace(self.with_blanks(ends), reported=ends + np.arange(len(ends)), index=index)
 
 
 def read_sequences(model: Model, seen: Any, by: Name | None, unknown: str = "raise") -> Sequences:
@@ -137,22 +149,34 @@ def _cases(seen: Any) -> Cases:
             x.ndim > 1 for x in columns.values()
         ):
             raise BnkitError("each variable needs a value for every step. None is a blank.")
-        seen = pd.DataFrame(columns, dtype=object)
+        indexes = [x.index for x in seen.values() if isinstance(x, pd.Series)]
+        if not all(index.equals(indexes[0]) for index in indexes):
+            raise BnkitError("the Series have different indexes. Join them in one DataFrame first.")
+        seen = pd.DataFrame(columns, indexes[0] if indexes else None, dtype=object)
     return read_cases(seen)
 
 
-def _of_table(model: Model, cases: Cases, by: Name | None, unseen: list[str] | None) -> Sequences:
-    rows, starts, names = np.arange(len(cases)), np.zeros(1, int), None
-    cases, column = _split_off_sequences(model, cases, by)
+def _of_table(model: Model, table: Cases, by: Name | None, unseen: list[str] | None) -> Sequences:
+    rows, starts, names = np.arange(len(table)), np.zeros(1, int), None
+    cases, column = _split_off_sequences(model, table, by)
     if column is not None and len(cases):
         kinds, names = _kinds(cases, column)
         rows, sizes = np.argsort(kinds, kind="stable"), np.bincount(kinds)
         starts = np.cumsum(sizes) - sizes
-    _check_forwards(model, cases, rows, starts)
+    clocks = list(clocks_of(model, cases))
+    missing = missing_steps(clocks, cases, rows, starts)
+    for clock in clocks:
+        if clock.numbers_steps and clock.column:  # it is used, so it is not to be called ignored
+            cases = cases.without(cases.columns.index(clock.column))
     codes = {v: column[rows] for v, column in encode(cases, model, unseen=unseen).items()}
-    found = Sequences(codes, starts, rows, cases.index, cases.place, names)
-    bare = cases.origin and names is None and len(codes) == len(cases.columns)
-    return _with_empty_rows(found, cases) if bare else found
+    reported = np.empty_like(rows)
+    reported[rows] = np.arange(len(rows))
+    found = Sequences(
+        codes, len(rows), starts, reported, cases.index, lambda t: cases.place(rows[t]), names
+    )
+    if cases.origin and len(codes) == len(table.columns):
+        return _with_empty_rows(found, cases)
+    return found.with_blanks(missing)
 
 
 def _split_off_sequences(
@@ -173,36 +197,6 @@ def _split_off_sequences(
             "for one sequence use reset_index(drop=True)."
         )
     return cases, None
-
-
-def _check_forwards(model: Model, cases: Cases, rows: Array, starts: Array) -> None:
-    """Refuse rows that a clock shows to be out of order, unless another has them in order."""
-    first_back = None
-    for times, may_wrap in _clocks(model, cases):
-        steps = np.diff(times[rows])
-        steps[starts[1:] - 1] = 0
-        rises, back = (steps > 0).any(), np.flatnonzero(steps < 0)
-        if rises and not len(back):
-            return
-        if len(back) and not (rises and may_wrap):
-            first_back = rows[back[0] + 1]
-    if first_back is not None:
-        cause = "this step is earlier than the one before it. Sort the rows, oldest first."
-        raise BnkitError(cause).place(cases.place(first_back))
-
-
-def _clocks(model: Model, cases: Cases) -> Iterator[tuple[Array, bool]]:
-    """Each row's time, and whether it may start again, as the hours or the months do."""
-    index = cases.index.get_level_values(-1)
-    if isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
-        yield np.where(index.isna(), np.nan, pd.factorize(index, sort=True)[0]), False
-        return
-    for j, name in enumerate(cases.columns):
-        if _CLOCK.search(name) and model.labels.match(name) is None:
-            with suppress(BnkitError):  # dates that could be read in two ways show nothing
-                unit = unit_in(cases.column(j))
-                is_date = unit in dates.UNITS and unit != dates.TIME
-                yield cases.column(j).row_numbers(unit), not is_date
 
 
 def _kinds(cases: Cases, column: Column) -> tuple[Array, pd.Index]:
@@ -233,15 +227,8 @@ def _with_empty_rows(found: Sequences, cases: Cases) -> Sequences:
         return found  # there are none, or the whole file is double-spaced
     empty = counted(lines[-1] - len(cases), "empty row")
     warn(f"{cases.name}: {empty} taken for steps at which nothing was seen. Write ? to say so.")
-    codes = {v: np.full(lines[-1], BLANK, column.dtype) for v, column in found.codes.items()}
-    for v, column in codes.items():
-        column[lines - 1] = found.codes[v]
-    rows = pd.RangeIndex(lines[-1])
-
-    def place(row: int) -> str:
-        return cases.place(int(np.searchsorted(lines, row + 1)))
-
-    return Sequences(codes, found.starts, rows.to_numpy(), rows, place)
+    filled = found.with_blanks(np.arange(len(cases)).repeat(np.diff(lines, prepend=0) - 1))
+    return replace(filled, reported=np.arange(len(filled)), index=pd.RangeIndex(len(filled)))
 
 
 def beside(seen: Any, answer: pd.DataFrame) -> pd.DataFrame:
@@ -276,5 +263,8 @@ def _joined(parts: list[Sequences]) -> Sequences:
         i = int(np.searchsorted(starts, row, "right")) - 1
         return f"sequence {i}, {parts[i].place(row - starts[i])}"
 
-    index = pd.MultiIndex.from_arrays([names.repeat(sizes), rows.to_flat_index()])
-    return Sequences(codes, starts, np.arange(len(rows)), index, place, names)
+    reported = [start + part.reported for start, part in zip(starts, parts)]
+    index = pd.MultiIndex.from_arrays(
+        [names.repeat(list(map(len, reported))), rows.to_flat_index()]
+    )
+    return Sequences(codes, int(sizes.sum()), starts, np.concatenate(reported), index, place, names)

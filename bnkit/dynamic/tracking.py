@@ -122,7 +122,7 @@ class Track:
                 else "after the steps before"
             )
             error = ImpossibleEvidenceError(f"{found} cannot occur {when}.")
-            raise error.place(self.seen.place(int(self.seen.order[row])))
+            raise error.place(self.seen.place(row))
 
     def filtered(self, targets: tuple[int, ...]) -> list[Array]:
         """For each target, P(its state at t | the rows up to t)."""
