@@ -608,3 +608,20 @@ def test_series_in_a_dict_keep_their_index():
     dated = umbrella.set_axis(pd.to_datetime(["2024-01-01", "2024-01-02", "2024-01-05"]))
     with pytest.raises(BnkitError, match="row 2024-01-05.*: the index is unevenly spaced"):
         DAYS.filter({"Umbrella": dated})
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_path_from_a_belief_sums_out_the_past(seed):
+    rng, states = np.random.default_rng(seed), ["a", "b", "c"]
+    moves, senses = rng.dirichlet([1] * 3, 3), rng.dirichlet([3] * 2, 3)
+    net = DynamicNetwork(
+        {
+            "H": {"states": states, "previous": ["H"], "first": [0.3, 0.3, 0.4], "table": moves},
+            "O": {"states": ["x", "y"], "parents": ["H"], "table": senses},
+        }
+    )
+    start, seen = net.belief(["x"]), {"O[0]": "x", "O[1]": "y"}
+    one = net.unroll(2).query("H[1]", seen)
+    assert net.most_likely_path(["y"], start=start)["H"].tolist() == [one.most_likely]
+    two = net.unroll(3).query(["H[1]", "H[2]"], seen | {"O[2]": "x"})
+    assert tuple(net.most_likely_path(["y", "x"], start=start)["H"]) == two.most_likely

@@ -169,6 +169,9 @@ class Track:
         for part in progress(in_chunks(len(ahead), size**2), "choosing", unit=" parts"):
             best_next[part] = first_best_log(chain.moves[chain.move[part]] + ahead[part, None])
         best_next[chain.starts] = first_best_log(ahead[chain.starts])[:, None]
+        if self.start is not None and len(self.seen):  # the past is summed out, and not chosen
+            ways = chain.senses[chain.sense[0], :, None] + chain.moves[chain.move[1]]
+            best_next[1] = first_best_log(LOGS.total(ways, 0) + ahead[1])
         path, state, choices = [], 0, best_next.ravel().data
         for row in range(0, best_next.size, size):
             state = choices[row + state]
