@@ -45,10 +45,9 @@ Arrows: TypeAlias = Edges | str | Structure
 Hidden: TypeAlias = Keyed | Names | None
 Cuts: TypeAlias = Mapping[Any, Iterable[float]] | None
 Missing: TypeAlias = Names | Keyed | None
-States: TypeAlias = Literal["seen", "declared"] | Keyed
+StateSource: TypeAlias = Literal["seen", "declared"] | Keyed
 
-_READING = ("cuts", "keep", "missing", "blank_state", "states")
-_SEARCH = ("required", "forbidden", "tiers", "max_parents", "score", "restarts", "ignore")
+MAX_ITER = 300  # of EM, for a learnt structure
 
 
 def _loaded(given: Any) -> Any:
@@ -63,26 +62,8 @@ def _outline(given: object, prior: Model | None = None) -> Outline:
     return read_outline(found.model if isinstance(found, Network) else found, prior)
 
 
-def _reading(options: Mapping[str, Any]) -> Reading:
-    """From the keywords of a public call."""
-    bins = BINS if options["bins"] == "auto" else options["bins"]
-    return Reading(bins, **{name: options[name] for name in _READING if name in options})
-
-
-def _learner(method: str, options: Mapping[str, Any]) -> Learner:
-    """From the keywords that `learn`, `edge_strengths` and `evaluate` share."""
-    return Learner(
-        Search(method, options["score"], options["restarts"]),
-        Knowledge.of(
-            *(options[name] for name in ("required", "forbidden", "tiers", "max_parents"))
-        ),
-        _reading(options),
-        own_bins=options["bins"] != "auto",
-        target=options["target"],
-        ignore=tuple(as_list(options["ignore"])),
-        alpha=options.get("alpha"),
-        schedule=Schedule(options.get("max_iter", 300), seed=options["seed"]),
-    )
+def _bins(bins: int | Literal["auto"] | None) -> int | None:
+    return BINS if bins == "auto" else bins
 
 
 def _prior(given: object) -> Model | None:
@@ -157,7 +138,7 @@ def fit(
     cuts: Cuts = None,
     missing: Missing = None,
     blank_state: bool | Names = (),
-    states: States = "seen",
+    states: StateSource = "seen",
 ) -> Network:
     """The structure with tables estimated from `data`, and a `.report`.
 
@@ -173,7 +154,7 @@ def fit(
     Blanks and `hidden` variables, such as {"H": 2}, go through EM: the best of `restarts` runs from
     `seed`, each until an iteration gains less than `tol` for each row, or for `max_iter`.
     """
-    reading = _reading(locals())
+    reading = Reading(_bins(bins), cuts, (), missing, blank_state, states)
     smoothing = Smoothing(alpha, _prior(prior), ess)
     outline = _outline(structure, smoothing.prior)
     cases = _cases(data, weights, outline.names, shares=True)
@@ -181,7 +162,7 @@ def fit(
     earlier = _report_on(structure, cases)
     origin = recipe_of(earlier) if earlier else None
     schedule = Schedule(max_iter, tol, seed, restarts)
-    fitter = Fitter(outline, smoothing, schedule, hidden, reading, origin)
+    fitter = Fitter(outline, smoothing, schedule, reading, hidden, origin)
     return _network(fitter.fit(outline, cases))
 
 
@@ -199,12 +180,12 @@ def learn(
     alpha: Numeric | None = None,
     seed: int = 0,
     restarts: int | None = None,
-    max_iter: int = 300,
+    max_iter: int = MAX_ITER,
     bins: int | Literal["auto"] | None = "auto",
     cuts: Cuts = None,
     missing: Missing = None,
     blank_state: bool | Names = (),
-    states: States = "seen",
+    states: StateSource = "seen",
     keep: Names = (),
     ignore: Names = (),
 ) -> Network:
@@ -220,7 +201,16 @@ def learn(
     `bins="auto"` is 5, or 8 for a tuned network. Ids and names are left out, unless in `keep`, and
     so are the columns in `ignore`. The other options are those of `fit`.
     """
-    learner = _learner(method, locals())
+    learner = Learner(
+        Search(method, score, restarts),
+        Knowledge.of(required, forbidden, tiers, max_parents),
+        Reading(_bins(bins), cuts, keep, missing, blank_state, states),
+        Schedule(max_iter, seed=seed),
+        own_bins=bins != "auto",
+        target=target,
+        ignore=as_list(ignore),
+        alpha=alpha,
+    )
     return _network(learner(_cases_for(learner, data, weights)))
 
 
@@ -242,7 +232,7 @@ def edge_strengths(
     cuts: Cuts = None,
     missing: Missing = None,
     blank_state: bool | Names = (),
-    states: States = "seen",
+    states: StateSource = "seen",
     keep: Names = (),
     ignore: Names = (),
 ) -> pd.DataFrame:
@@ -252,7 +242,15 @@ def edge_strengths(
     it points this way: 0.5 where the data cannot tell. The options are those of `learn`.
     `averaged`, `fit` and `plot` take the result.
     """
-    learner = _learner(method, locals())
+    learner = Learner(
+        Search(method, score, restarts),
+        Knowledge.of(required, forbidden, tiers, max_parents),
+        Reading(_bins(bins), cuts, keep, missing, blank_state, states),
+        Schedule(seed=seed),
+        own_bins=bins != "auto",
+        target=target,
+        ignore=as_list(ignore),
+    )
     return strengths.edge_strengths(learner, _cases_for(learner, data, weights), samples)
 
 
@@ -270,14 +268,14 @@ def score(
     cuts: Cuts = None,
     missing: Missing = None,
     blank_state: bool | Names = (),
-    states: States = "seen",
+    states: StateSource = "seen",
 ) -> float:
     """The structure's "log-likelihood", "bic", "aic", "k2", "bdeu" or "bde": a natural log.
 
     Higher is better. A list of edges is scored on all the columns, so that any two lists compare.
     The options are those of `fit`.
     """
-    reading = _reading(locals())
+    reading = Reading(_bins(bins), cuts, (), missing, blank_state, states)
     scorer = Score(method, _prior(prior), ess, seed)
     outline = _outline(structure, scorer.prior)
     cases = _cases(data, weights, outline.names)
@@ -302,14 +300,14 @@ def compare_structures(
     cuts: Cuts = None,
     missing: Missing = None,
     blank_state: bool | Names = (),
-    states: States = "seen",
+    states: StateSource = "seen",
 ) -> BayesTable:
     """A Bayes table whose hypotheses are structures, and whose likelihoods are exp(score).
 
     `beliefs` maps each candidate's name to its prior probability. By default they are equal.
     The other options are those of `score`.
     """
-    reading = _reading(locals())
+    reading = Reading(_bins(bins), cuts, (), missing, blank_state, states)
     if not isinstance(candidates, Mapping) or not candidates:
         raise BnkitError("candidates maps names to structures, as in {'linked': [('A', 'B')]}.")
     priors = [1] * len(candidates)
@@ -341,7 +339,7 @@ def evaluate(
     cuts: Cuts = None,
     missing: Missing = None,
     blank_state: bool | Names = (),
-    states: States = "seen",
+    states: StateSource = "seen",
     keep: Names = (),
     ignore: Names = (),
 ) -> Evaluation:
@@ -352,23 +350,33 @@ def evaluate(
     that, and `folds=0` prevents it. `model` may also be a list of edges, an unfitted NaiveBayes, a
     function from a DataFrame to a Network, or a method of `learn`, which takes that call's options.
     """
-    options = locals()
     from bnkit.learning import trainers  # scikit-learn is slow to import
     from bnkit.learning.evaluation import labelled
 
     method = model if isinstance(model, str) and model in METHODS else None
-    learner = _learner(method or "order", options)
+    reading = Reading(_bins(bins), cuts, keep, missing, blank_state, states)
+    learner = Learner(
+        Search(method or "order", score, restarts),
+        Knowledge.of(required, forbidden, tiers, max_parents),
+        reading,
+        Schedule(MAX_ITER, seed=seed),
+        own_bins=bins != "auto",
+        target=target,
+        ignore=as_list(ignore),
+    )
     subject = None if method else _loaded(model)
     is_classifier = hasattr(subject, "get_params")
     net = subject if isinstance(subject, Network) else getattr(subject, "network_", None)
+    has_own_states = net or is_classifier or callable(subject)
     if not method:
-        has_own_states = net or is_classifier or callable(subject)
-        _refuse(options, [*_SEARCH, "bins", *_READING] if has_own_states else _SEARCH)
+        _refuse(required=required, forbidden=forbidden, tiers=tiers, max_parents=max_parents)
+        _refuse(score=score, restarts=restarts, ignore=ignore)
+    if has_own_states:
+        _refuse(bins=bins, cuts=cuts, keep=keep, missing=missing)
+        _refuse(blank_state=blank_state, states=states)
+        reading = Reading(missing=getattr(subject, "missing", None) if is_classifier else None)
     cases = _cases(data, weights, [*learner.kept, *(net.variables if net else ())])
-    reading = (
-        Reading(missing=getattr(subject, "missing", None)) if is_classifier else learner.reading
-    )
-    if not (net or is_classifier or callable(subject)):
+    if not has_own_states:
         _doubt_blanks(cases, reading, ignore=learner.ignore)
     rows = labelled(cases, target, net.model if net else None, reading)
     if is_classifier:
@@ -380,15 +388,15 @@ def evaluate(
         if net and net.report:
             recipe = recipe_of(net.report)
         elif not method:
-            recipe = Fitter(_outline(subject), Smoothing(JEFFREYS), reading=learner.reading)
+            recipe = Fitter(_outline(subject), Smoothing(JEFFREYS), Schedule(), reading)
         seen = _report_on(net, cases) is not None
         trainer = trainers.of_recipe(recipe, rows, net.model if net else None, seen)
     return trainer.evaluate(rows, folds, seed)
 
 
-def _refuse(options: Mapping[str, Any], unused: Iterable[str]) -> None:
-    """Refuse those of `evaluate`'s options that its model has no use for."""
+def _refuse(**unused: object) -> None:
+    """Refuse these options of `evaluate`, which its model has no use for, if they were given."""
     defaults = evaluate.__kwdefaults__ or {}
-    for name in unused:
-        if repr(options[name]) != repr(defaults[name]):
+    for name, value in unused.items():
+        if repr(value) != repr(defaults[name]):
             raise BnkitError(f"{name}= goes with a method's name, such as 'order'.")

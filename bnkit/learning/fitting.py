@@ -1,6 +1,6 @@
 """Fitting the tables of a given structure."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -54,10 +54,10 @@ class Fitter:
     """A way to fit a structure, ready for any cases."""
 
     outline: Outline
-    smoothing: Smoothing = field(default_factory=Smoothing)
-    schedule: Schedule = field(default_factory=Schedule)
+    smoothing: Smoothing
+    schedule: Schedule
+    reading: Reading
     hidden: Any = None
-    reading: Reading = field(default_factory=Reading)
     origin: Recipe | None = None  # how the structure itself came from the same cases
 
     def __call__(self, cases: Cases) -> FitReport:

@@ -1,6 +1,6 @@
 """Learning a whole network from a table: its variables, its edges and its tables."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,14 +29,14 @@ TARGET_BINS = 8
 class Learner:
     """A way to learn a network, ready for any cases. `own_bins` says that the user chose them."""
 
-    search: Search = field(default_factory=Search)
-    knowledge: Knowledge = field(default_factory=Knowledge)
-    reading: Reading = field(default_factory=Reading)
-    own_bins: bool = False
-    target: Any = None
-    ignore: tuple[Any, ...] = ()
+    search: Search
+    knowledge: Knowledge
+    reading: Reading
+    schedule: Schedule
+    own_bins: bool
+    target: Any
+    ignore: list[Any]
     alpha: Any = None
-    schedule: Schedule = field(default_factory=Schedule)
 
     def __post_init__(self) -> None:
         if self.search.method == "tan" and self.target is None:
