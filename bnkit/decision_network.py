@@ -146,7 +146,7 @@ class Solution(Report):
         self._knowledge = self._whole.remember(knowledge_of)
         stages = stages_of(evidence, self._knowledge)
         self._induction = induct(evidence, stages, exact)
-        self._rules, self._expected, self._stakes = self._induction
+        self._rules, self._expected, _ = self._induction
 
     @property
     def expected_utility(self) -> Number:
@@ -233,7 +233,7 @@ class Solution(Report):
             payoffs = solved.payoffs_of(self._solved.model.variables[u])
             shares, _ = engines.named("pgmpy").posterior(self._solved, (u,))
             theirs += float(shares @ payoffs.astype(float))
-        agrees = abs(theirs - self._expected) <= engines.AGREEMENT * self._stakes
+        agrees = abs(theirs - self._expected) <= engines.AGREEMENT * self._induction.stakes
         status, shown = ("ok", show_amount(theirs)) if agrees else ("wrong", repr(theirs))
         cell = Cell((), EXPECTED, theirs, self._expected, status, shown)
         return Comparison("The expected utility", (), (cell,), sides=("pgmpy", "bnkit"))

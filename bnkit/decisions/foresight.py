@@ -8,13 +8,13 @@ from bnkit.core.floats import NOISE
 from bnkit.core.numbers import Number
 from bnkit.core.progress import progress
 from bnkit.decisions.induction import Induction, induct
-from bnkit.decisions.knowledge import Knowledge, stages_of
+from bnkit.decisions.knowledge import KnownAtDecisions, stages_of
 from bnkit.inference.plan import Scope
 
 
 def values_of_knowing(
     evidence: Evidence,
-    knowledge: Knowledge,
+    knowledge: KnownAtDecisions,
     before: int,
     candidates: Scope | None,
     now: Induction,

@@ -123,28 +123,39 @@ def induct(evidence: Evidence, stages: tuple[Stage, ...], exact: bool) -> Induct
     for programs in skeleton.programs:
         for of_term in programs.values():
             of_term[EXACT if exact else FLOATS].check_memory()
-    solver = _Solver(skeleton, Evidence(skeleton.model, evidence.hard, evidence.soft), exact)
+    variables = list(skeleton.model.variables)  # with the values of the decisions solved so far
+    findings = Evidence(skeleton.model, evidence.hard, evidence.soft)
+
+    def expect(axes: Scope, terms: dict[int, Programs]) -> tuple[Array, Array]:
+        """For each joint state of `axes`: the expected gain and loss, and its probability."""
+        shape = [skeleton.model.graph.sizes[v] for v in axes]
+        chance = np.ones(shape, object if exact else float)
+        sides = np.zeros([*shape, 2], chance.dtype)
+        for v, programs in terms.items():
+            if variables[v] is not programs.variables[v]:
+                programs = Programs(programs.plan, variables)
+            done = queries.checked(queries.solve(programs, findings, exact), findings)
+            joint = done.normalised(programs.plan.root).reshape(*shape, 3)
+            chance = joint.sum(axis=-1, keepdims=True)
+            sides += joint[..., :2] / np.where(chance == 0, 1, chance) * skeleton.scales[v]
+        return sides, chance.reshape(shape)
+
     if not stages:
-        sides, _ = solver.expect((), skeleton.programs[0])
+        sides, _ = expect((), skeleton.programs[0])
         return Induction([], _value(sides).item(), sides.sum())
     rules = []
     for i, stage in enumerate(progress(stages, "solving") if len(stages) > MANY else stages):
-        sides, chance = solver.expect((*stage.situation, stage.decision), skeleton.programs[i])
+        sides, chance = expect((*stage.situation, stage.decision), skeleton.programs[i])
         values, chance = _value(sides), np.asarray(chance.sum(axis=-1))
         chosen = np.asarray(best_of(values, sides.sum(axis=-1)))
-        rules.append(
-            Rule(
-                stage.decision,
-                stage.situation,
-                stage.utilities,
-                values,
-                chosen,
-                np.asarray(chance != 0),
-            )
-        )
+        possible = np.asarray(chance != 0)
+        rule = Rule(stage.decision, stage.situation, stage.utilities, values, chosen, possible)
+        rules.append(rule)
         taken = np.take_along_axis(sides, chosen[..., None, None], -2)[..., 0, :]
         if stage is not stages[-1]:
-            solver.settle(len(model) + i, taken)
+            v = len(model) + i  # it stands for the stage's utilities
+            old = variables[v]
+            variables[v] = _lottery(old.name, old.parents, taken / skeleton.scales[v])
     # The first decision's table holds the whole expected utility.
     rules[-1] = rules[-1]._replace(utilities=tuple(model.of_kind("utility")))
     total = chance.ravel() @ taken.reshape(-1, 2)
@@ -171,31 +182,3 @@ def _check_findings(evidence: Evidence, undecided: list[int]) -> None:
                 f"{name} cannot be known before {model.names[later[v]]} is decided, as it depends "
                 "on that. Give the action that was taken too."
             )
-
-
-class _Solver:
-    """Asks the skeleton's queries, with the values of the decisions solved so far in place."""
-
-    def __init__(self, skeleton: Skeleton, evidence: Evidence, exact: bool) -> None:
-        self.skeleton, self.evidence, self.exact = skeleton, evidence, exact
-        self.variables = list(skeleton.model.variables)
-
-    def settle(self, v: int, sides: Array) -> None:
-        """Give a stage's variable its expected gain and loss in each situation."""
-        old = self.variables[v]
-        self.variables[v] = _lottery(old.name, old.parents, sides / self.skeleton.scales[v])
-
-    def expect(self, axes: Scope, terms: dict[int, Programs]) -> tuple[Array, Array]:
-        """For each joint state of `axes`: the expected gain and loss, and its probability."""
-        shape = [self.skeleton.model.graph.sizes[v] for v in axes]
-        chance = np.ones(shape, object if self.exact else float)
-        sides = np.zeros([*shape, 2], chance.dtype)
-        for v, programs in terms.items():
-            if self.variables[v] is not programs.variables[v]:
-                programs = Programs(programs.plan, self.variables)
-            done = queries.solve(programs, self.evidence, self.exact)
-            joint = queries.checked(done, self.evidence).normalised(programs.plan.root)
-            joint = joint.reshape(*shape, 3)
-            chance = joint.sum(axis=-1, keepdims=True)
-            sides += joint[..., :2] / np.where(chance == 0, 1, chance) * self.skeleton.scales[v]
-        return sides, chance.reshape(shape)

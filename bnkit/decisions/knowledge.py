@@ -1,6 +1,6 @@
 """The order of a network's decisions, what each knows, and how much of that matters."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -13,7 +13,7 @@ from bnkit.inference.plan import Pattern, Scope
 from bnkit.inference.queries import pattern_of
 
 # The decisions in order, each with all that is known when it is made.
-Knowledge: TypeAlias = tuple[tuple[int, frozenset[int]], ...]
+KnownAtDecisions: TypeAlias = tuple[tuple[int, frozenset[int]], ...]
 
 
 class Stage(NamedTuple):
@@ -24,7 +24,7 @@ class Stage(NamedTuple):
     utilities: Scope
 
 
-def knowledge_of(model: Model) -> Knowledge:
+def knowledge_of(model: Model) -> KnownAtDecisions:
     """Nothing is forgotten: a decision knows the earlier ones, and whatever they knew."""
     graph, decisions = model.graph, set(model.of_kind("decision"))
     order = [v for v in graph.order if v in decisions]
@@ -44,11 +44,6 @@ def knowledge_of(model: Model) -> Knowledge:
     return tuple(knowledge)
 
 
-def _rewired(graph: Graph, parents: Mapping[int, Scope]) -> Graph:
-    changed = [parents.get(v, own) for v, own in enumerate(graph.parents)]
-    return Graph(graph.names, graph.sizes, changed)
-
-
 def consequences(model: Model, decisions: Iterable[int]) -> dict[int, int]:
     """The variables that depend on `decisions` other than through a policy, each with one."""
     cause = {v: v for v in decisions}
@@ -58,24 +53,25 @@ def consequences(model: Model, decisions: Iterable[int]) -> dict[int, int]:
     return cause
 
 
-def stages_of(evidence: Evidence, knowledge: Knowledge) -> tuple[Stage, ...]:
+def stages_of(evidence: Evidence, knowledge: KnownAtDecisions) -> tuple[Stage, ...]:
     """The decisions that the evidence leaves open, last first."""
     left = tuple(pair for pair in knowledge if pair[0] not in evidence.hard | evidence.do)
     return evidence.model.remember(_stages, left, pattern_of(evidence))
 
 
-def _stages(model: Model, knowledge: Knowledge, pattern: Pattern) -> tuple[Stage, ...]:
+def _stages(model: Model, knowledge: KnownAtDecisions, pattern: Pattern) -> tuple[Stage, ...]:
     """What is d-separated from a decision's utilities does not matter to it."""
-    situations: dict[int, Scope] = dict.fromkeys(model.of_kind("decision"), ())
+    decisions = model.of_kind("decision")
+    parents = [() if v in decisions else own for v, own in enumerate(model.graph.parents)]
     found = []
     for v, known in reversed(knowledge):
-        graph = _rewired(model.graph, situations)
+        graph = Graph(model.names, model.graph.sizes, parents)
         effects = graph.descendants([v])
         utilities = tuple(u for u in model.of_kind("utility") if u in effects)
         tables = prune.relevant(graph, utilities, {v, *known, *pattern.hard}, pattern.soft)
         near = {u for owner in tables for u in graph.families[owner]}
         # In the order in which they became known, as a policy is read.
         situation = (near & known) - pattern.hard
-        situations[v] = tuple(u for u in model.graph.order if u in situation)
-        found.append(Stage(v, situations[v], utilities))
+        parents[v] = tuple(u for u in model.graph.order if u in situation)
+        found.append(Stage(v, parents[v], utilities))
     return tuple(found)

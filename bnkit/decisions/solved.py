@@ -35,7 +35,9 @@ def under_policies(evidence: Evidence, rules: Sequence[Rule]) -> Evidence:
         chosen, parents = policies[v]
         variables[v] = variables[v].with_table(np.eye(model.graph.sizes[v])[chosen], parents)
     for v in model.of_kind("utility"):
-        variables[v] = _as_chance(variables[v])
+        utility = variables[v]
+        assert utility.payoffs is not None
+        variables[v] = _certain(utility.name, utility.parents, utility.payoffs, **utility.notes)
     about = About(model.about.name, model.about.description, model.about.source)
     return Evidence(assemble(variables, about), evidence.hard, evidence.soft, evidence.do)
 
@@ -43,11 +45,6 @@ def under_policies(evidence: Evidence, rules: Sequence[Rule]) -> Evidence:
 def payoffs_of(variable: Variable) -> Array:
     """The numbers that a solved utility's states are."""
     return np.array(list(map(Fraction, variable.states)))
-
-
-def _as_chance(utility: Variable) -> Variable:
-    assert utility.payoffs is not None
-    return _certain(utility.name, utility.parents, utility.payoffs, **utility.notes)
 
 
 def _certain(name: str, parents: tuple[str, ...], payoffs: Array, **notes: Any) -> Variable:

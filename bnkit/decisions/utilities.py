@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,14 +22,8 @@ if TYPE_CHECKING:
     from bnkit.data.column import Column
 
 
-class Payoffs(NamedTuple):
-    """`table[action, state]`, in Fractions unless a float was given."""
-
-    actions: Labels
-    table: Array
-
-
-def read_utilities(utilities: Utilities, states: Labels) -> Payoffs:
+def read_utilities(utilities: Utilities, states: Labels) -> tuple[Labels, Array]:
+    """The actions, and `table[action, state]`: in Fractions unless a float was given."""
     if isinstance(utilities, str | os.PathLike):
         from bnkit.data import read_cases
 
@@ -51,7 +45,7 @@ def read_utilities(utilities: Utilities, states: Labels) -> Payoffs:
         with at(f"the utilities of {quoted(action)}"):
             table.append([_utility(x) for x in _by_state(row, states)])
     exact = not any(isinstance(x, float) for row in table for x in row)
-    return Payoffs(actions, np.array(table, object if exact else float))
+    return actions, np.array(table, object if exact else float)
 
 
 def _as_grid(cases: Cases, states: Labels) -> pd.DataFrame:

@@ -8,11 +8,11 @@ from bnkit.core.errors import listing
 from bnkit.core.model import Model
 from bnkit.core.numbers import show_amount
 from bnkit.decisions.induction import Rule
-from bnkit.decisions.knowledge import Knowledge
+from bnkit.decisions.knowledge import KnownAtDecisions
 from bnkit.report.render import Block, Heading, LazyRows, Table, Text
 
 
-def steps(model: Model, knowledge: Knowledge, rules: Sequence[Rule]) -> Iterator[Block]:
+def steps(model: Model, knowledge: KnownAtDecisions, rules: Sequence[Rule]) -> Iterator[Block]:
     if len(rules) > 1:
         order = listing(model.names[rule.decision] for rule in reversed(rules))
         yield Text(f"The decisions come in the order {order}. Work backwards from the last.")
