@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Self
 
 import numpy as np
 
@@ -66,10 +65,6 @@ class Belief(Report):
     def _title(self, names: list[str]) -> str:
         asked = listing(at_step(name, self.steps - 1) for name in names)
         return f"P({asked} | {counted(self.steps, 'step')} seen)"
-
-    @classmethod
-    def _certain(cls, slices: Slices, states: Mapping[int, int]) -> Self:
-        return cls(slices, states, np.array(Fraction(1)), 1, 0.0)
 
     def _joint(self) -> Iterator[tuple[dict[int, int], Number]]:
         """Each joint state of the interface, and its probability."""

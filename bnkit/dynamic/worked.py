@@ -122,7 +122,7 @@ class FilterSteps(Report):
         """The prior as a sum over the states of the step before."""
         slices, step, rows = self._slices, before.steps, []
         for states, share in before._joint():
-            certain = Belief._certain(slices, states)
+            certain = Belief(slices, states, np.array(Fraction(1)), steps=1, log_likelihood=0.0)
             names = [slices.variables[v].states[state] for v, state in states.items()]
             rows.append(
                 [*names, *show_alike([share]), *show_alike(self._predicted(slices, certain))]

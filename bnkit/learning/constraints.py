@@ -9,7 +9,7 @@ import numpy as np
 
 from bnkit.core import equivalence, limits
 from bnkit.core.errors import BnkitError, at, counted, quoted
-from bnkit.core.graph import Edge, Graph, read_edges
+from bnkit.core.graph import Edge, Graph, reachable, read_edges
 from bnkit.core.graph_text import HOW, read_graph_text
 from bnkit.core.model import Model
 from bnkit.core.names import Labels, as_list, repeated, text_of
@@ -35,7 +35,7 @@ class Constraints:
         for edge in edges:
             for u, v in edge, edge[::-1]:
                 free = u not in self.forbidden[v] and len(parents[v]) < self.most
-                if u in parents[v] or (free and not _is_ancestor(v, u, parents)):
+                if u in parents[v] or (free and v not in reachable(parents, [u])):
                     parents[v].add(u)
                     break
         return [tuple(sorted(of_v)) for of_v in parents]
@@ -69,22 +69,14 @@ def edges_of(parents: Sequence[Iterable[int]]) -> list[tuple[int, int]]:
     return [(u, v) for v, of_v in enumerate(parents) for u in sorted(of_v)]
 
 
-def _is_ancestor(u: int, v: int, parents: Sequence[set[int]]) -> bool:
-    seen, level = set(), {v}
-    while level:
-        seen |= level
-        level = set().union(*(parents[w] for w in level)) - seen
-    return u in seen
-
-
 @dataclass(frozen=True)
 class Knowledge:
     """What the user knows of the edges, by name. Nothing in a later tier causes an earlier one."""
 
-    required: tuple[Edge, ...] = ()
-    forbidden: tuple[Edge, ...] = ()
-    tiers: tuple[tuple[str, ...], ...] = ()
-    max_parents: int | None = None
+    required: tuple[Edge, ...]
+    forbidden: tuple[Edge, ...]
+    tiers: tuple[tuple[str, ...], ...]
+    max_parents: int
 
     @classmethod
     def of(cls, required: Any, forbidden: Any, tiers: Any, max_parents: Any) -> "Knowledge":
@@ -92,7 +84,7 @@ class Knowledge:
         if isinstance(tiers, str) or hasattr(tiers, "items"):
             raise BnkitError("tiers lists the variables by time, as in [['Age', 'Sex'], ['Pay']].")
         ordered = tuple(tuple(map(text_of, as_list(tier))) for tier in as_list(tiers))
-        most = None if max_parents is None else whole("max_parents", max_parents, 0)
+        most = limits.PARENTS if max_parents is None else whole("max_parents", max_parents, 0)
         return cls(_arrows(required), _arrows(forbidden), ordered, most)
 
     def constraints(self, model: Model, left_out: Labels) -> Constraints:
@@ -116,16 +108,15 @@ class Knowledge:
         with at("the required edges"):
             always = _parents(names, self.required, False)
             graph = Graph(names.texts, model.graph.sizes, [tuple(sorted(of)) for of in always])
-        most = limits.PARENTS if self.max_parents is None else self.max_parents
         for name, needed, barred in zip(names.texts, always, never):
             if both := needed & barred:
                 edge, why = f"{names.texts[min(both)]} → {name}", ", or against the tiers"
                 raise BnkitError(f"{edge} is both required and forbidden{why if tiers else ''}.")
-            if len(needed) > most:
+            if len(needed) > self.max_parents:
                 parents = counted(len(needed), "required parent")
-                raise BnkitError(f"{name} has {parents}, and max_parents is {most}.")
+                raise BnkitError(f"{name} has {parents}, and max_parents is {self.max_parents}.")
         limits.check_cells(sum(math.prod(graph.shape(v)) for v in range(len(model))))
-        return Constraints(always, never, min(most, limits.PARENTS))
+        return Constraints(always, never, min(self.max_parents, limits.PARENTS))
 
 
 def _arrows(edges: Any) -> tuple[Edge, ...]:

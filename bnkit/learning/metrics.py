@@ -1,6 +1,6 @@
 """Predictions held against the truth, by scikit-learn's measures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -109,14 +109,17 @@ class Evaluation(Report):
         """P(class | row), under the table's own index."""
         return pd.DataFrame(self.predicted, self.index, list(self.classes.texts), copy=True)
 
+    @cached_property
+    def _counts(self) -> Array:
+        shape = [len(self.classes)] * 2
+        counts = count([self.truth, first_best(self.predicted)], shape, self.weights)
+        return counts.round().astype(int) if np.allclose(counts, counts.round(), rtol=0) else counts
+
     @property
     def confusion(self) -> pd.DataFrame:
         """How many rows of each true class (down) were given each class (across)."""
-        texts = self.classes.texts
-        counts = count([self.truth, first_best(self.predicted)], [len(texts)] * 2, self.weights)
-        if np.allclose(counts, counts.round(), rtol=0):
-            counts = counts.round().astype(int)
-        return pd.DataFrame(counts, pd.Index(texts, name="true"), pd.Index(texts, name="predicted"))
+        true, predicted = (pd.Index(self.classes.texts, name=x) for x in ("true", "predicted"))
+        return pd.DataFrame(self._counts, true, predicted, copy=True)
 
     def roc(self, state: Name) -> pd.DataFrame:
         """The ROC curve of one class against the rest."""
@@ -174,12 +177,10 @@ class Evaluation(Report):
             for (name, *counts), *rates in confusion
         ]
         yield Table([*header, "precision", "recall"], rows)
-        yield from map(Text, [*self.notes, *self._surprises()])
-
-    def _surprises(self) -> Iterator[str]:
+        yield from map(Text, self.notes)
         ruled_out = np.count_nonzero(self.predicted[np.arange(len(self.truth)), self.truth] == 0)
         if ruled_out:
-            yield (
+            yield Text(
                 f"The true class had probability 0 in {ruled_out:,} of the rows. Strictly the log "
                 "loss is infinite; the figure above charges 36 for each."
             )

@@ -34,9 +34,9 @@ SEARCH_CELLS = 150_000_000  # rows × states; the search samples the rows of a l
 class Search:
     """A `method`, the `score` that it maximises, and how many starts it takes the best of."""
 
-    method: str = "order"
-    score: str = "bic"
-    restarts: int | None = None
+    method: str
+    score: str
+    restarts: int | None
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)

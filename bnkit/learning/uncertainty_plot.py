@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from bnkit.core.errors import BnkitError, listing
 from bnkit.core.numbers import show
 from bnkit.learning.options import whole
-from bnkit.plots.style import BLUE, GREY, INK, RED, SKY, new_axes, safe
+from bnkit.plots.charts import row_axes
+from bnkit.plots.style import BLUE, INK, RED, SKY, safe
 
 
 def plot_uncertainty(
@@ -20,18 +21,14 @@ def plot_uncertainty(
     likeliest = np.argsort(-result["probability"].to_numpy(), kind="stable")
     rows = result.iloc[np.sort(likeliest[: whole("top", top, 1)])]
     y = np.arange(len(rows))
-    ax = new_axes(ax, (7.6, 1.6 + 0.38 * max(len(rows), 2)))
+    ax = row_axes(ax, list(rows.index), 0.38, beside=2)
     ax.hlines(y, rows["low"], rows["high"], color=SKY, linewidth=7)
     ax.plot(rows["probability"], y, "o", color=BLUE, markersize=7, clip_on=False)
     for i, (p, low, high) in enumerate(rows.iloc[:, :3].to_numpy()):
         text = f"{show(p)}  ({show(low)} to {show(high)})"
         beside = ax.get_yaxis_transform()
         ax.text(1.02, i, text, fontsize=8.5, color=INK, va="center", transform=beside)
-    ax.set_yticks(y, [safe(state, 30, 2) for state in rows.index])
-    ax.set_ylim(len(rows) - 0.4, -0.6)
     ax.set_xlim(0, min(1.0, 1.1 * rows["high"].max()) or 1.0)
-    ax.tick_params(axis="y", length=0)
-    ax.grid(axis="x", color=GREY, alpha=0.35)
     part = f"\nthe likeliest {len(rows)} of {len(result):,}" if len(rows) < len(result) else ""
     ax.set_title(safe(result.attrs["title"] if title is None else title, 64) + part, fontsize=10.5)
     ax.set_xlabel("probability")
