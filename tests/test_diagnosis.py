@@ -207,6 +207,8 @@ def test_findings_too_many_for_floats():
         (lambda: fraud.best_test("Fraud", costs={"Gas": 0}), "cost of Gas: it must be"),
         (lambda: fraud.best_test("Fraud", costs=[1, 2]), "as long as candidates"),
         (lambda: fraud.best_test("F", candidates=["G", "J"], costs=[1]), "1 cost for 2"),
+        (lambda: fraud.best_test("F", candidates={"G", "J"}, costs=[1, 2]), "a set has no order"),
+        (lambda: fraud.best_test("F", candidates=["G", "J"], costs={8, 1}), "a set has no order"),
         (
             lambda: fraud.best_test("F", candidates=["G"], costs={"J": 1}),
             "no cost is given for Gas",

@@ -197,3 +197,9 @@ def test_commands(voyage, tmp_path):
 def test_commands_refuse(words, message, voyage):
     result = run_cli("learn", voyage, *words)
     assert result.exit_code == 1 and message in result.output
+
+
+def test_a_fitted_classifier_is_evaluated_on_its_own_class():
+    classifier = bnkit.NaiveBayes().fit("buys_computer", "buys_computer")
+    with pytest.raises(BnkitError, match=r"this classifier predicts buys_computer\. For student"):
+        bnkit.evaluate(classifier, "buys_computer", "student")

@@ -194,6 +194,7 @@ def test_edge_strengths(collider):
         ({"required": [("A", "B")], "forbidden": [("*", "B")]}, "A → B is both required and"),
         ({"required": [("A", "B")], "max_parents": 0}, "B has 1 required parent, and max_parents"),
         ({"tiers": ["A", ["B", "a"]]}, "the tiers: A is named twice"),
+        ({"tiers": {"A", "B"}}, "tiers lists the variables by time"),
         ({"tiers": ["A", "Z"]}, "the tiers: .*no variable 'Z'"),
         ({"tiers": ["A", "B"], "required": "B -> A"}, "or against the tiers"),
         ({"required": "A -- B"}, "not an edge with a direction"),

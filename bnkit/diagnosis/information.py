@@ -57,6 +57,10 @@ def _candidates(
         if unpriced := [model.names[v] for v in tests if v not in priced]:
             raise BnkitError(f"no cost is given for {listing(unpriced)}.")
         costs = [priced[v] for v in tests]
+    elif costs is not None and any(isinstance(x, set | frozenset) for x in (candidates, costs)):
+        raise BnkitError(
+            "a set has no order to pair tests and costs by. Map each test to its cost."
+        )
     elif candidates is not None:
         tests = model.find_all(candidates)
     elif costs is not None:

@@ -81,7 +81,7 @@ class Knowledge:
     @classmethod
     def of(cls, required: Any, forbidden: Any, tiers: Any, max_parents: Any) -> "Knowledge":
         """From edges as pairs or as text, and from a name or a list of them for each tier."""
-        if isinstance(tiers, str) or hasattr(tiers, "items"):
+        if isinstance(tiers, str | set | frozenset) or hasattr(tiers, "items"):
             raise BnkitError("tiers lists the variables by time, as in [['Age', 'Sex'], ['Pay']].")
         ordered = tuple(tuple(map(text_of, as_list(tier))) for tier in as_list(tiers))
         most = limits.PARENTS if max_parents is None else whole("max_parents", max_parents, 0)

@@ -99,6 +99,12 @@ def of_classifier(classifier: Any, data: Labelled) -> Trainer:
     _check_cuts(data.target, ())
     if not hasattr(classifier, "tallies_"):
         return Trainer(train)
+    known = classifier.tallies_.classes.owner
+    if data.target.name != known:
+        raise BnkitError(
+            f"this classifier predicts {known}. For {data.target.name}, evaluate its network_, or "
+            "a NaiveBayes that is not fitted yet."
+        )
     try:
         ours, again = _numbers(classifier.tallies_), _numbers(fit(data).tallies_)
         seen = ours.shape == again.shape and np.allclose(ours, again, rtol=1e-9)
