@@ -80,8 +80,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         with at("alpha"):
             alpha = None if self.alpha is None else to_fraction(parse_weight(self.alpha))
         cases, named = _read(X)
-        warn_of_unused_codes(cases, self._reading())
-        cases, labels = _split(cases, y, sample_weight, self._reading())
+        reading = self._reading()
+        warn_of_unused_codes(cases, reading)
+        cases, labels = _split(cases, y, sample_weight, reading)
         if labels.name in cases.columns:
             raise BnkitError(
                 f"the class {quoted(labels.name)} is a column of X too. Drop it, or call "
@@ -91,7 +92,6 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         labelled = _labelled(labels, codes)
         if not labelled.all():
             cases, codes = cases.take(labelled), codes[labelled]
-        reading = self._reading()
         if isinstance(y, str):  # what is said of the class is not for the features
             reading = replace(reading, missing=reading.within(cases.columns).missing)
         found = discover(cases, reading)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeGuard
 
@@ -34,21 +33,19 @@ def edge_strengths(learner: Learner, cases: Cases, samples: int) -> pd.DataFrame
     problem, rules = learner.prepare(cases)
     rng = np.random.default_rng(learner.schedule.seed)
     pieces = Pieces.of(problem.rows, problem.weights)
-    links: Counter[tuple[int, int]] = Counter()
-    votes: dict[tuple[int, int], float] = defaultdict(float)
+    votes = np.zeros((len(problem.model),) * 2)  # for each arrow; an undirected link counts half
     for _ in progress(range(samples), "resampling", unit=" samples"):
         drawn = pieces.take(rng.integers(len(pieces.rows), size=len(pieces.rows)))
         parents = learner.edges(problem.take(drawn), rules, rng)[0]
         undirected = set(rules.undirected(parents))
         for u, v in edges_of(parents):
-            either = (u, v) in undirected
-            links[min(u, v), max(u, v)] += 1
-            votes[u, v] += 0.5 if either else 1
-            votes[v, u] += 0.5 if either else 0
-    names, rows = problem.model.names, []
-    for link, times in sorted(links.items(), key=lambda item: (-item[1], item[0])):
+            share = 0.5 if (u, v) in undirected else 1
+            votes[u, v] += share
+            votes[v, u] += 1 - share
+    names, links, rows = problem.model.names, votes + votes.T, []
+    for link in sorted(zip(*np.triu(links).nonzero()), key=lambda link: -links[link]):
         u, v = max(link, link[::-1], key=votes.__getitem__)
-        rows.append((names[u], names[v], times / samples, votes[u, v] / times))
+        rows.append((names[u], names[v], links[link] / samples, votes[u, v] / links[link]))
     frame = pd.DataFrame(rows, columns=COLUMNS)
     frame.attrs["variables"] = list(names)
     return frame

@@ -7,7 +7,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from bnkit.core.numbers import Array
-from bnkit.plots.style import GREY, INK, PALETTE, legend, new_axes, safe
+from bnkit.plots.charts import side_legend
+from bnkit.plots.style import GREY, INK, PALETTE, new_axes, safe
 from bnkit.sampling.convergence import Convergence
 
 
@@ -34,6 +35,6 @@ def plot_convergence(
     key: dict[str, Artist] = {"± 2 standard errors": Patch(color=GREY, alpha=0.4, linewidth=0)}
     if exact is not None:
         key["exact"] = Line2D([], [], color=INK, linestyle="--", linewidth=1)
-    labels = [*(line.get_label() for line in drawn), *key]
-    legend(ax, [*drawn, *key.values()], labels, loc="upper left", bbox_to_anchor=(1, 1))
+    labels = [*(str(line.get_label()) for line in drawn), *key]
+    side_legend(ax, [*drawn, *key.values()], labels)
     return ax
