@@ -70,7 +70,7 @@ def _clock_in(column: Column) -> Clock:
         times = column.row_numbers(unit)
     if unit in dates.UNITS:
         return Clock(column.name, times, (24 * 3600,) if unit == dates.TIME else ())
-    numbers_steps = bool(_STEP.search(name)) and np.isfinite(times).all() and not (times % 1).any()
+    numbers_steps = _STEP.search(name) and (np.isfinite(times) & (times == times.round())).all()
     return Clock(column.name, times, _CYCLES.get(name, ()), bool(numbers_steps))
 
 
@@ -104,8 +104,10 @@ def missing_steps(clocks: list[Clock], cases: Cases, rows: Array, starts: Array)
 def _intervals(times: Array, starts: Array) -> tuple[Array, Array]:
     """The rows with a time that is not their sequence's first, and the time that each row took."""
     known = np.flatnonzero(np.isfinite(times))
-    follows = np.diff(np.searchsorted(starts, known, "right")) == 0
-    return known[1:][follows], (np.diff(times[known]) / np.diff(known))[follows]
+    intervals = np.diff(times[known]) / np.diff(known)
+    firsts = np.searchsorted(known, starts)
+    across = firsts[(firsts > 0) & (firsts < len(known))] - 1  # from one sequence to the next
+    return np.delete(known[1:], across), np.delete(intervals, across)
 
 
 def _are_even(intervals: Array, cycles: tuple[int, ...]) -> Array:
@@ -125,7 +127,8 @@ def _skipped(clock: Clock, later: Array, intervals: Array) -> Array:
         return np.zeros(0, int)
     with at(_where(clock)):
         limits.check_memory(64 * int(intervals.sum() - len(later)), "the steps that it skips")
-    return later.repeat(intervals.astype(int) - 1)
+    skips = intervals > 1
+    return later[skips].repeat(intervals[skips].astype(int) - 1)
 
 
 def _where(clock: Clock) -> str:

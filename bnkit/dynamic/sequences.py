@@ -169,8 +169,7 @@ def _of_table(model: Model, table: Cases, by: Name | None, unseen: list[str] | N
         if clock.numbers_steps and clock.column:  # it is used, so it is not to be called ignored
             cases = cases.without(cases.columns.index(clock.column))
     codes = {v: column[rows] for v, column in encode(cases, model, unseen=unseen).items()}
-    reported = np.empty_like(rows)
-    reported[rows] = np.arange(len(rows))
+    reported = rows if names is None else np.argsort(rows, kind="stable")
     found = Sequences(
         codes, len(rows), starts, reported, cases.index, lambda t: cases.place(rows[t]), names
     )
