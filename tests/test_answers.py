@@ -263,11 +263,12 @@ def test_a_conclusion_is_marked_with_the_numbers(tmp_path, line):
         ("So Bowl 2 loses.", "right"),
         ("So Bowl 2 is less likely.", "right"),
         ("Conclusion: not Bowl 2", "right"),
+        ("prediction,Bowl 2,I think", "wrong"),
         ("Answer: 3/5", "right"),
         ("Answer: 0.9", "unreadable"),
     ],
 )
-def test_a_last_line_that_chooses_no_state(tmp_path, line, verdict):
+def test_other_last_lines(tmp_path, line, verdict):
     text = "Bowl,P\nBowl 1,0.6\nBowl 2,0.4\n" + line
     assert verdict_of(tmp_path, text, answer_to("cookie")) == verdict
 

@@ -224,3 +224,11 @@ def test_other_cuts_keep_how_a_column_is_read():
 def test_a_bin_knows_the_mean_of_its_cases():
     result = found(["1 kg", "2 kg", "2 kg", "40 kg", "?"], cuts={"x": [10, 20]})
     assert result.variables[0].centres == (1.66667, 15, 40)
+
+
+def test_options_may_be_iterators():
+    table = pd.DataFrame({"x": [1, 2, -9, 8] * 5, "y": [*"aabb"] * 5})
+    net = bnkit.fit([("x", "y")], table, missing=iter([-9]), cuts={"x": iter([5])})
+    assert net.states("x") == ["<5", ">=5"] and net.report.blanks == {"x": 5}
+    found = bnkit.evaluate([("x", "y")], table, "y", cuts={"x": iter([5])})
+    assert found.accuracy == bnkit.evaluate([("x", "y")], table, "y", cuts={"x": [5]}).accuracy

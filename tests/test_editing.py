@@ -248,6 +248,7 @@ def test_the_lectures_joint_table_is_a_chain(tmp_path):
     "text",
     [
         "A,B,n\nyes,1,1000\nYes,2.0,2000\nno,1.0,3000\nNO ,2,4000",
+        "A,B,n\nyes,1,1 000\nyes,2,2 000\nno,1,3 000\nno,2,4 000",
         "A;B;n\nyes;1;1.000,0\nyes;2;2.000\nno;1;3.000\nno;2;4.000",
         'A,B,n\nyes,1,"100,000"\nyes,2,"200,000"\nno,1,"300,000"\nno,2,"400,000.0"',
     ],

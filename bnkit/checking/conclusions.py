@@ -64,6 +64,8 @@ def _chosen(text: str, words: Vocabulary) -> int | None:
 def concluded_in(row: Sequence[str], words: Vocabulary) -> str | None:
     """The state in a line such as "Decision: block" or "So Bowl 1 is more likely."."""
     cells = [cell for cell in row if cell]
+    if is_conclusion(cells[0]) and not any(map(is_numeric, cells[2:])):
+        cells = cells[:2]  # the rest are remarks
     line = " ".join(cells)
     for sentence in _SENTENCES if len(cells) <= 2 and len(line) < LONGEST else ():
         found = sentence.fullmatch(line)

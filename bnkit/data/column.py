@@ -128,7 +128,7 @@ class Column:
         if is_ambiguous.any():
             text = self.texts[is_ambiguous.argmax()]
             raise BnkitError(f"{quoted(text)} is ambiguous: write no mark between thousands.")
-        return numerals.with_points(self.texts, self.dialect, mixed=True)
+        return numerals.as_python(self.cells, self.dialect)
 
     def row_numbers(self, unit: str = "") -> Array:
         """Each row's number, or NaN."""

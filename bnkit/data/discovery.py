@@ -1,7 +1,7 @@
 """Finding a table's variables: labels become states, numbers are binned, and ids are left out."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Literal
@@ -51,6 +51,8 @@ class Reading:
     states: Literal["seen", "declared"] | Keyed = "seen"
 
     def __post_init__(self) -> None:
+        for name in "cuts", "keep", "missing", "blank_state", "states":
+            object.__setattr__(self, name, _lasting(getattr(self, name)))
         bins = self.bins
         if bins is not None and not (isinstance(bins, Integral) and 2 <= bins <= MOST_STATES):
             raise BnkitError(
@@ -90,6 +92,13 @@ class Reading:
         """The codes for a blank under the names of their columns, or under EVERY."""
         by_name = self.missing if isinstance(self.missing, Mapping) else {EVERY: self.missing}
         return {name: tuple(map(text_of, as_list(codes))) for name, codes in by_name.items()}
+
+
+def _lasting(option: Any) -> Any:
+    """An option with lists for its iterators, as it is read more than once."""
+    if isinstance(option, Mapping):
+        return {name: _lasting(value) for name, value in option.items()}
+    return list(option) if isinstance(option, Iterator) else option
 
 
 @dataclass(frozen=True, eq=False)

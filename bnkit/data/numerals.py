@@ -113,6 +113,11 @@ def read(cells: pa.Array, dialect: Dialect) -> Array:
     return np.asarray(plain.cast(pa.float64()).fill_null(math.nan))
 
 
+def as_python(cells: pa.Array, dialect: Dialect) -> list[str]:
+    """Each number as Python would write it, and any other cell as it is."""
+    return pc.coalesce(_plain(cells, decimal_mark(cells, dialect)), cells).to_pylist()
+
+
 def with_points(texts: list[str], dialect: Dialect, mixed: bool = False) -> list[str]:
     """The texts with 1,5 as 1.5 and 1.250,5 as 1250.5, if all are numbers or `mixed` is set."""
     joined = "".join(texts)

@@ -88,9 +88,8 @@ def missing_steps(clocks: list[Clock], cases: Cases, rows: Array, starts: Array)
         is_next = intervals > 0 if clock.numbers_steps else _are_even(intervals, clock.cycles)
         if is_next.all():
             return _skipped(clock, later, intervals)
-        is_back = ~is_next & (
-            intervals < 0
-        )  # rows out of order are uneven too, so that comes first
+        # Rows out of order are uneven too, so their order is blamed first.
+        is_back = ~is_next & (intervals < 0)
         first = (is_back if is_back.any() else ~is_next).argmax()
         fault = BnkitError(_cause(clock, intervals[first])).place(cases.place(rows[later[first]]))
         if clock.numbers_steps or (clock.column is None and is_back.any()):
