@@ -44,16 +44,17 @@ def plot(
 
 def _chart_of(table: Any) -> Callable[..., Axes] | None:
     """What draws a result that is a DataFrame or a Series, whose own `plot` is pandas'."""
-    from bnkit.diagnosis.diagnosis_plot import plot_diagnosis
-    from bnkit.learning.strengths import are_strengths, averaged
-    from bnkit.learning.uncertainty_plot import plot_uncertainty
+    if table.attrs.get("kind") == "uncertainty":
+        from bnkit.learning.uncertainty_plot import plot_uncertainty
 
-    if are_strengths(table):
-        return averaged(table).plot
-    if "kind" not in table.attrs:
-        return None
-    chart = plot_uncertainty if table.attrs["kind"] == "uncertainty" else plot_diagnosis
-    return partial(chart, table)
+        return partial(plot_uncertainty, table)
+    if "kind" in table.attrs:
+        from bnkit.diagnosis.diagnosis_plot import plot_diagnosis
+
+        return partial(plot_diagnosis, table)
+    from bnkit.learning.strengths import are_strengths, averaged
+
+    return averaged(table).plot if are_strengths(table) else None
 
 
 def plot_difference(

@@ -3,6 +3,8 @@ import json
 import pytest
 from support import run_cli
 
+import bnkit
+
 
 def output(line):
     result = run_cli(*line.split())
@@ -67,9 +69,40 @@ def test_json():
         ("table", "either a MODEL, or --likelihood"),
         ("table fraud --background Sex=male", "goes with a MODEL and a TARGET"),
         ("table asia", "name the TARGET"),
+        ("table --likelihood 1,,2", "'' is not a number"),
+        ("decide fraud Fraud -u a=yes:0,yes:5,no:1 -u b=1,2", "yes is given twice"),
+        ("learn play_tennis --cuts Wind=1 --cuts Wind=2", "Wind is given twice"),
+        ("learn play_tennis --states Wind=a,b --states Wind=c", "Wind is given twice"),
+        ("fit H->Wind play_tennis --hidden H=2 --hidden H=3", "H is given twice"),
+        ("check cookie --table a.csv --alias A=x --alias A=y", "A is given twice"),
     ],
 )
 def test_a_mistake_is_a_short_message(line, message):
     result = run_cli(*line.split())
     assert result.exit_code != 0 and not result.stdout
     assert message in result.stderr and len(result.stderr.splitlines()) <= 4
+
+
+def test_an_alias_may_be_for_a_label_with_a_comparison(tmp_path):
+    table = tmp_path / "ages.csv"
+    table.write_text("age,p\n<=young,5/14\nmiddle,4/14\n>=old,5/14\n")
+    aliases = ["--alias", "<=young=<=30", "--alias", "middle=31..40", "--alias", ">=old=>40"]
+    assert (
+        "OK: 3 cells" in run_cli("check", "buys_computer", "age", "--table", table, *aliases).stdout
+    )
+
+
+def test_no_table_is_marked_against_an_effect_that_the_data_left_open(tmp_path):
+    model, table = tmp_path / "learnt.yaml", tmp_path / "z.csv"
+    bnkit.learn(bnkit.load("chain").sample(2000, seed=0)).save(model)
+    table.write_text("Z,p\n0,0.5\n1,0.5\n")
+    for marking in [], ["--table", table]:
+        result = run_cli("check", model, "Z", "--do", "Y=1", *marking)
+        assert "depends on which way these edges point" in result.stderr
+
+
+def test_diff_reads_both_models_alike(tmp_path):
+    model = tmp_path / "burglary.xdsl"
+    bnkit.load("burglary").save(model)
+    same = run_cli("diff", "burglary", "burglary").stdout
+    assert run_cli("diff", model, model, "--parent-order", "reversed").stdout == same

@@ -1,11 +1,13 @@
-"""The `bnkit` command. It runs the COMMANDS of each module here, listed under its SECTION."""
+"""The `bnkit` command. It runs the COMMANDS of each module in SECTIONS."""
 
 import contextlib
 import importlib
 import io
-import pkgutil
 import sys
 import warnings
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import chain
 from typing import Any
 
 import click
@@ -14,9 +16,47 @@ from bnkit.cli import common, guards
 from bnkit.core import limits
 from bnkit.core.errors import BnkitError, BnkitWarning
 
-SECTIONS: dict[str, list[click.Command]] = {section: [] for section in common.Section}
+# The tasks under which the help lists the commands, and the modules that hold them.
+SECTIONS = {
+    "Ask a model": ["models", "structure"],
+    "Check and mark work": ["check", "sheets"],
+    "Draw": ["plot"],
+    "Find what matters": ["diagnosis"],
+    "Decide": ["decide"],
+    "Follow beliefs through time": ["dynamic"],
+    "Work on tables of cases": ["predict"],
+    "Learn from data": ["classify", "learning", "revise"],
+    "Build and convert models": ["convert"],
+}
 # A command with one of these reads a table of cases.
 _CASE_PARAMETERS = {"data", "cases", "source", "by"}
+
+
+@cache
+def _commands_of(module: str) -> dict[str, click.Command]:
+    """A module's commands by name, with the options that all commands share."""
+    commands = importlib.import_module(f"{__name__}.{module}").COMMANDS
+    for command in commands:
+        if _CASE_PARAMETERS & {parameter.name for parameter in command.params}:
+            common.sheet_option(command)
+        common.encoding_option(command)
+    return {command.name: command for command in commands}
+
+
+class Commands(Mapping[str, click.Command]):
+    """Every command. A search imports no further than it must, so that a query starts quickly."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        for module in chain(*SECTIONS.values()):
+            if name in _commands_of(module):
+                return _commands_of(module)[name]
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for module in chain(*SECTIONS.values()) for name in _commands_of(module))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class CommandLine(click.Group):
@@ -64,14 +104,19 @@ class CommandLine(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
         room = formatter.width - width - 6
-        for section, commands in SECTIONS.items():
-            if commands:
-                rows = [(str(c.name).ljust(width), c.get_short_help_str(room)) for c in commands]
-                with formatter.section(section):
-                    formatter.write_dl(rows)
+        for section, modules in SECTIONS.items():
+            rows = [
+                (name.ljust(width), command.get_short_help_str(room))
+                for module in modules
+                for name, command in _commands_of(module).items()
+            ]
+            with formatter.section(section):
+                formatter.write_dl(rows)
 
 
-@click.group(cls=CommandLine, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=CommandLine, commands=Commands(), context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="bnkit")
 @click.option(
     "--memory-limit", metavar="SIZE", help=f"For one calculation. [default: {limits.MEMORY}]"
@@ -87,16 +132,3 @@ def main(ctx: click.Context, memory_limit: str | None) -> None:
     """
     if memory_limit:
         ctx.with_resource(limits.memory_limit(memory_limit))
-
-
-def _add_commands() -> None:
-    for found in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{found.name}")
-        for command in getattr(module, "COMMANDS", []):
-            if _CASE_PARAMETERS & {parameter.name for parameter in command.params}:
-                common.sheet_option(command)
-            main.add_command(common.encoding_option(command))
-            SECTIONS[getattr(module, "SECTION", common.Section.ASK)].append(command)
-
-
-_add_commands()

@@ -1,13 +1,13 @@
 """`bnkit check` and `bnkit mark`: tables against the engines, and one engine against another."""
 
 import os
-from collections.abc import Callable
+import re
 from typing import Any
 
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Words,
     checked_target,
     do_option,
     emit,
@@ -15,59 +15,59 @@ from bnkit.cli.common import (
     is_finding,
     load_model,
     loading_options,
+    once_each,
     read_given,
     read_names,
+    stacked,
 )
 from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.evidence import Evidence, read_evidence
 from bnkit.core.files import course_files
 from bnkit.decision_network import DecisionNetwork
+from bnkit.explaining.steps import Steps
+from bnkit.inference.gaps import check_do
+from bnkit.inference.plan import Scope
 from bnkit.network import Network
-from bnkit.report.render import Block, Document, Text
+from bnkit.report.render import Block, Text
 
 # Of several verdicts, the first here counts. Wrong usage is 2.
 EXITS = {"wrong": 1, "unreadable": 4, "incomplete": 3, "right": 0}
 
 
-def _read_aliases(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    for pair in pairs:
-        if "=" not in pair:
-            raise click.BadParameter(f"write THEIRS=OURS, as in A=yes, not {quoted(pair)}.")
-    return dict(pair.split("=", 1) for pair in pairs)
+def _read_aliases(_: click.Context, __: click.Parameter, words: Words) -> dict[str, str]:
+    pairs = []
+    for word in words:
+        sign = re.search("(?<![<>])=", word) or re.search("=", word)  # not that of a label "<=30"
+        if not sign:
+            raise click.BadParameter(f"write THEIRS=OURS, as in A=yes, not {quoted(word)}.")
+        pairs.append((word[: sign.start()], word[sign.end() :]))
+    return once_each(pairs)
 
 
-def marking_options(command: Callable[..., None]) -> Callable[..., None]:
-    """What the tables answer, and how they are marked."""
-    options = [
-        click.argument("words", metavar="[TARGET [VARIABLE=STATE]...]", nargs=-1),
-        click.option(
-            "--question", type=int, metavar="N", help="Which of the model's questions. [default: 1]"
-        ),
-        click.option("--cpt", metavar="VARIABLE", help="The answer is this variable's own table."),
-        click.option(
-            "--steps", is_flag=True, help="The factors of `bnkit explain` are answers too."
-        ),
-        do_option,
-        click.option(
-            "--tolerance", metavar="SIZE", help="What passes: a difference (0.01) or a share (2%)."
-        ),
-        click.option(
-            "--alias",
-            "aliases",
-            multiple=True,
-            metavar="THEIRS=OURS",
-            callback=_read_aliases,
-            help="How to read a label, as in A=yes. Repeatable.",
-        ),
-        click.option(
-            "--hints", is_flag=True, help="Say where the errors are, and hide the answer."
-        ),
-        loading_options,
-        format_option,
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+# What the tables answer, and how they are marked.
+marking_options = stacked(
+    click.argument("words", metavar="[TARGET [VARIABLE=STATE]...]", nargs=-1),
+    click.option(
+        "--question", type=int, metavar="N", help="Which of the model's questions. [default: 1]"
+    ),
+    click.option("--cpt", metavar="VARIABLE", help="The answer is this variable's own table."),
+    click.option("--steps", is_flag=True, help="The factors of `bnkit explain` are answers too."),
+    do_option,
+    click.option(
+        "--tolerance", metavar="SIZE", help="What passes: a difference (0.01) or a share (2%)."
+    ),
+    click.option(
+        "--alias",
+        "aliases",
+        multiple=True,
+        metavar="THEIRS=OURS",
+        callback=_read_aliases,
+        help="How to read a label, as in A=yes. Repeatable.",
+    ),
+    click.option("--hints", is_flag=True, help="Say where the errors are, and hide the answer."),
+    loading_options,
+    format_option,
+)
 
 
 @click.command()
@@ -82,11 +82,10 @@ def marking_options(command: Callable[..., None]) -> Callable[..., None]:
 @marking_options
 def check(
     model: str | None,
-    tables: tuple[str, ...],
+    tables: Words,
     tolerance: str | None,
     aliases: dict[str, str],
     hints: bool,
-    form: str,
     **asked: Any,
 ) -> None:
     """Check your own table, or one engine against another.
@@ -124,7 +123,7 @@ def check(
         if len(tables) > 1:
             blocks.append(Text(f"{tables[i]}:"))
         blocks += (result.hints() if hints else result).blocks()
-    emit(Document(blocks), form)
+    emit(*blocks)
     verdicts = {result.verdict for result in results}
     raise SystemExit(next(status for verdict, status in EXITS.items() if verdict in verdicts))
 
@@ -143,7 +142,6 @@ def mark(
     tolerance: str | None,
     aliases: dict[str, str],
     hints: bool,
-    form: str,
     **asked: Any,
 ) -> None:
     """Mark a folder of homework, with a file for each student.
@@ -163,7 +161,7 @@ def mark(
         book.save(output)
     if feedback:
         book.save_feedback(feedback, hints=hints)
-    emit(Document([*blocks, *book.blocks()]), form)
+    emit(*blocks, book)
 
 
 def _ordinary(net: Any) -> Network:
@@ -173,25 +171,24 @@ def _ordinary(net: Any) -> Network:
     return net.solve().network if hasattr(net, "solve") else net.unroll(3)
 
 
-def _query(
-    net: Network, words: tuple[str, ...], do: tuple[str, ...]
-) -> tuple[Evidence, tuple[int, ...]]:
+def _query(net: Network, words: Words, do: Words) -> tuple[Evidence, Scope]:
     target = checked_target(net, words[0] if words else None)
     evidence = read_evidence(net.model, read_given(net, words[1:]), read_given(net, do))
-    return evidence, net.model.find_all(read_names(net, target))
+    targets = net.model.find_all(read_names(net, target))
+    check_do(net.model, evidence, targets)
+    return evidence, targets
 
 
 def _reference(
     model: str,
-    words: tuple[str, ...],
-    do: tuple[str, ...],
+    words: Words,
+    do: Words,
     question: int | None,
     cpt: str | None,
     steps: bool,
 ) -> tuple[Any, list[Block]]:
     """What the arguments ask for, and the words of the question if it is the model's own."""
     from bnkit import checking
-    from bnkit.explaining.steps import Steps
 
     if sum([bool(words or do), question is not None, cpt is not None]) > 1:
         raise BnkitError("give only one of a TARGET with its findings, --question and --cpt.")
@@ -214,9 +211,8 @@ def _reference(
         evidence, targets = checking.asked(net.model, own)
         blocks.append(Text(text))
     if steps:
-        return Steps(evidence, targets, (), True, None), blocks
+        return Steps(evidence, targets), blocks
     return checking.distribution(evidence, targets), blocks
 
 
-SECTION = Section.CHECK
 COMMANDS = [check, mark]

@@ -1,28 +1,26 @@
 """`bnkit classify`: naive Bayes on a table of cases."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Words,
     emit,
     emit_table,
     format_option,
     given_argument,
+    once_each,
     output_option,
-    reading_options,
     split_finding,
+    used,
     utilities_option,
 )
-from bnkit.cli.learning import cuts_option, weights_option
+from bnkit.cli.learning import reading_options
 from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.floats import first_best
 from bnkit.core.names import Labels
-from bnkit.report.render import Document, Text
-
-SECTION = Section.LEARN
+from bnkit.report.render import Text
 
 
 @click.command()
@@ -40,29 +38,23 @@ SECTION = Section.LEARN
     help="Bin numbers (the default), or give them normal densities.",
 )
 @click.option("--bins", type=int, metavar="N", help="Bins for a numeric column; 0 for none.")
-@cuts_option
 @click.option("--keep", multiple=True, metavar="COLUMN", help="Use a column that looks like an id.")
 @click.option("--save", metavar="FILE", help="Save the classifier as a model file.")
 @reading_options
-@weights_option
 @utilities_option
 @output_option
 @format_option
 def classify(
     data: str,
-    findings: tuple[str, ...],
+    given: Words,
     target: str | None,
     cases: str | None,
-    alpha: str | None,
     weights: str | None,
-    numeric: Literal["bins", "normal"],
     bins: int | None,
-    keep: tuple[str, ...],
     save: str | None,
     actions: Any,
     output: str | None,
-    form: str,
-    **reading: Any,
+    **options: Any,
 ) -> None:
     """Train naive Bayes on DATA, and classify one case or a file of them.
 
@@ -74,39 +66,36 @@ def classify(
     from bnkit.data.streaming import answered
     from bnkit.naive_bayes import NaiveBayes
 
-    if (findings and cases) or not (findings or cases or save):
+    if (given and cases) or not (given or cases or save):
         raise click.UsageError("Give either one case, as VARIABLE=STATE ..., or --cases FILE.")
     if output and not cases:
         raise click.UsageError("--output goes with --cases. To save the classifier, use --save.")
     if actions and not cases:
         raise click.UsageError("--utilities goes with --cases.")
     table = read_cases(data)
-    chosen = {name: value for name, value in reading.items() if value is not None}
     size = BINS if bins is None else bins or None
-    classifier = NaiveBayes(alpha, numeric=numeric, bins=size, keep=keep, **chosen)
+    classifier = NaiveBayes(bins=size, **used(options))
     last = weigh(table, weights).columns[-1]
     classes = classifier.fit(table, target or last, weights).tallies_.classes
     if cases:
         emit_table(answered(cases, classes, classifier.predict_proba, actions), output)
-    elif findings:
-        working = classifier.explain(_read_case(findings, Labels(data, table.columns, "column")))
+    elif given:
+        working = classifier.explain(_read_case(given, Labels(data, table.columns, "column")))
         best = classes.texts[first_best(working.posterior.array)]
-        emit(Document([*working.blocks(), Text(f"The class is {classes.owner}={best}.")]), form)
+        emit(working, Text(f"The class is {classes.owner}={best}."))
     if save:
         classifier.save(save)
 
 
-def _read_case(words: Iterable[str], columns: Labels) -> dict[str, str]:
+def _read_case(words: Words, columns: Labels) -> dict[str, str]:
     """One value for each column named. Unlike a finding, it need not be a known state."""
-    case: dict[str, str] = {}
+    case = []
     for word in words:
         if "=" not in word:
             raise BnkitError(f"{quoted(word)} is not VARIABLE=STATE. For a file, use --cases.")
         name, value = split_finding(word, columns)
-        if (column := columns.texts[columns.find(name)]) in case:
-            raise BnkitError(f"{column} is given twice.")
-        case[column] = value
-    return case
+        case.append((columns.texts[columns.find(name)], value))
+    return once_each(case)
 
 
-COMMANDS: list[click.Command] = [classify]
+COMMANDS = [classify]

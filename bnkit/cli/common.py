@@ -5,55 +5,69 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterable
-from enum import StrEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from bnkit.catalog import load
 from bnkit.core.errors import BnkitError, quoted
 from bnkit.core.files import assumed_encoding
-from bnkit.core.names import Labels
+from bnkit.core.names import Labels, repeated
 from bnkit.core.variable import Variable
+from bnkit.decision_network import DecisionNetwork
 from bnkit.graphical_model import GraphicalModel
 from bnkit.network import Network
-from bnkit.report.render import Report
+from bnkit.report.render import Block, Document, Report
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
     from bnkit.data.streaming import Actions
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Words = tuple[str, ...]
+Findings = list[tuple[str, Any]]
+Decorator = Callable[[Any], Any]
 
 
-class Section(StrEnum):
-    """The tasks under which the help lists the commands, in order."""
+def stacked(*decorators: Decorator) -> Decorator:
+    """Several arguments and options as one decorator."""
 
-    ASK = "Ask a model"
-    CHECK = "Check and mark work"
-    DRAW = "Draw"
-    DIAGNOSE = "Find what matters"
-    DECIDE = "Decide"
-    TIME = "Follow beliefs through time"
-    CASES = "Work on tables of cases"
-    LEARN = "Learn from data"
-    FILES = "Build and convert models"
+    def decorate(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def repeatable(name: str, metavar: str, read: Callable[[Words], Any], text: str) -> Decorator:
+    """An option that may come many times. It gives `read` of its values, or None if unused."""
+    return click.option(
+        name,
+        multiple=True,
+        metavar=metavar,
+        callback=lambda _, __, words: read(words) if words else None,
+        help=text,
+    )
+
+
+def used(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed, so that the others keep the library's defaults."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+# Settings hold for a whole command, and are no parameter of it.
+
+
+def _setting(name: str, callback: Callable[..., None], **details: Any) -> Decorator:
+    """An option that takes effect before any argument opens its file."""
+    return click.option(name, is_eager=True, expose_value=False, callback=callback, **details)
 
 
 def _assume_encoding(ctx: click.Context, _: click.Parameter, encoding: str | None) -> None:
     if encoding:
         ctx.find_root().with_resource(assumed_encoding(encoding))
-
-
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    is_eager=True,  # before any argument opens its file
-    expose_value=False,
-    callback=_assume_encoding,
-    help="Of files that are not Unicode.  [default: windows-1252]",
-)
 
 
 def _assume_sheet(ctx: click.Context, _: click.Parameter, sheet: str | None) -> None:
@@ -63,18 +77,48 @@ def _assume_sheet(ctx: click.Context, _: click.Parameter, sheet: str | None) -> 
         ctx.find_root().with_resource(assumed_sheet(sheet))
 
 
-sheet_option = click.option(
-    "--sheet",
-    metavar="NAME",
-    expose_value=False,
-    callback=_assume_sheet,
-    help="Of a workbook of cases that has several.  [default: the largest]",
-)
-
-
 def _note_for_loading(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
     if value:
         ctx.meta.setdefault("bnkit.load", {})[option.name] = value
+
+
+def _note_format(ctx: click.Context, _: click.Parameter, form: str) -> None:
+    ctx.meta["bnkit.format"] = form
+
+
+encoding_option = _setting(
+    "--encoding",
+    _assume_encoding,
+    metavar="NAME",
+    help="Of files that are not Unicode.  [default: windows-1252]",
+)
+sheet_option = _setting(
+    "--sheet",
+    _assume_sheet,
+    metavar="NAME",
+    help="Of a workbook of cases that has several.  [default: the largest]",
+)
+loading_options = stacked(
+    _setting(
+        "--empty-rows",
+        _note_for_loading,
+        type=click.Choice(["refuse", "uniform"]),
+        help="For rows of zeros in another tool's file.",
+    ),
+    _setting(
+        "--parent-order",
+        _note_for_loading,
+        type=click.Choice(["listed", "reversed"]),
+        help="Of an XDSL file that pyAgrum saved.",
+    ),
+)
+format_option = _setting(
+    "--format",
+    _note_format,
+    type=click.Choice(["text", "markdown", "html", "latex", "html-document", "latex-document"]),
+    default="text",
+    help="The form of the output.",
+)
 
 
 def load_model(model: str, kind: type | None = None) -> Any:
@@ -83,27 +127,18 @@ def load_model(model: str, kind: type | None = None) -> Any:
     return load(model, kind=kind, **options)  # type: ignore[arg-type]
 
 
-def loading_options(command: Command) -> Command:
-    """The options that `load_model` obeys."""
-    for name, choices, text in [
-        ("--parent-order", ["listed", "reversed"], "Of an XDSL file that pyAgrum saved."),
-        ("--empty-rows", ["refuse", "uniform"], "For rows of zeros in another tool's file."),
-    ]:
-        command = click.option(
-            name,
-            type=click.Choice(choices),
-            is_eager=True,
-            expose_value=False,
-            callback=_note_for_loading,
-            help=text,
-        )(command)
-    return command
+def model_of_kind(kind: type | None) -> Decorator:
+    """The argument MODEL, loaded into the parameter `net` before the findings are read."""
+    argument = click.argument(
+        "net", metavar="MODEL", is_eager=True, callback=lambda _, __, name: load_model(name, kind)
+    )
+    return stacked(argument, loading_options)
 
 
-def model_of_kind(kind: type | None) -> Callable[[Command], Command]:
-    """The argument MODEL, loaded into the parameter `net`."""
-    argument = click.argument("net", metavar="MODEL", callback=lambda _, __, v: load_model(v, kind))
-    return lambda command: argument(loading_options(command))
+def _read_findings(ctx: click.Context, _: click.Parameter, words: Words) -> Findings | Words:
+    """Findings on MODEL. A command gets the words if its model is dynamic, or is not loaded yet."""
+    net = ctx.params.get("net")
+    return read_given(net, words) if isinstance(net, Network | DecisionNetwork) else words
 
 
 def _best_actions(path: str) -> Actions:
@@ -112,20 +147,40 @@ def _best_actions(path: str) -> Actions:
     return lambda probabilities, states: best_actions(probabilities, states, path)
 
 
+def _checked_picture(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+    if path:
+        from bnkit.plots.style import check_format
+
+        check_format(path)
+    return path
+
+
+def plot_option(text: str = "Draw it too, as PNG, SVG or PDF.") -> Decorator:
+    """--plot, which refuses a file of no known format before the work."""
+    return click.option("--plot", metavar="FILE", callback=_checked_picture, help=text)
+
+
 model_argument = model_of_kind(Network)
 any_model_argument = model_of_kind(None)
+target_argument = click.argument(
+    "target", callback=lambda ctx, _, word: checked_target(ctx.params["net"], word)
+)
+given_argument = click.argument(
+    "given", metavar="[VARIABLE=STATE]...", nargs=-1, callback=_read_findings
+)
+do_option = click.option(
+    "--do",
+    multiple=True,
+    metavar="VARIABLE=STATE",
+    callback=_read_findings,
+    help="Set a variable by intervention.",
+)
+question_arguments = stacked(model_argument, target_argument, given_argument)
 unknown_option = click.option(
     "--unknown",
     type=click.Choice(["raise", "blank"]),
     default="raise",
     help="Stop at a label that the model lacks (the default), or count it as blank.",
-)
-target_argument = click.argument(
-    "target", callback=lambda ctx, _, word: checked_target(ctx.params["net"], word)
-)
-given_argument = click.argument("findings", metavar="[VARIABLE=STATE]...", nargs=-1)
-do_option = click.option(
-    "--do", multiple=True, metavar="VARIABLE=STATE", help="Set a variable by intervention."
 )
 utilities_option = click.option(
     "--utilities",
@@ -137,65 +192,33 @@ utilities_option = click.option(
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="Write a .csv, .tsv or .xlsx file, and print nothing."
 )
-exact_option = click.option("--exact", is_flag=True, help="Work in fractions.")
-plot_option = click.option("--plot", metavar="FILE", help="Draw it too, as PNG, SVG or PDF.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-format_option = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "markdown", "html", "latex", "html-document", "latex-document"]),
-    default="text",
-    help="The form of the output.",
+exact_option = click.option(
+    "--exact",
+    "engine",
+    is_flag=True,
+    callback=lambda _, __, exact: "exact" if exact else "auto",
+    help="Work in fractions.",
+)
+rename_option = click.option(
+    "--rename", is_flag=True, help="Turn names into identifiers that any tool accepts."
 )
 
 
-def reading_options(command: Command) -> Command:
-    """--missing, --blank-state and --states. Each gives None unless it is used."""
-    for name, metavar, read, text in [
-        ("--states", "COLUMN=A,B", _read_states, "A column's states, seen or not, in order."),
-        ("--blank-state", "COLUMN", _read_columns, "Make its blanks a state. * is every column."),
-        ("--missing", "[COLUMN=]CODE", _read_missing, "A code for a missing value, such as -999."),
-    ]:
-        command = click.option(
-            name,
-            multiple=True,
-            metavar=metavar,
-            callback=lambda _, __, words, read=read: read(words) or None,
-            help=text,
-        )(command)
-    return command
-
-
-def _read_columns(words: Iterable[str]) -> bool | list[str]:
-    return "*" in words or list(words)
-
-
-def _read_missing(words: Iterable[str]) -> dict[str, list[str]]:
-    codes: dict[str, list[str]] = {}
-    for word in words:
-        column, equals, listed = word.partition("=")
-        if column and equals:
-            codes.setdefault(column, []).extend(listed.split(","))
-        else:
-            codes.setdefault("*", []).append(word)
-    return codes
-
-
-def _read_states(words: Iterable[str]) -> dict[str, list[str]]:
-    states = {}
-    for word in words:
-        column, equals, listed = word.partition("=")
-        if not equals:
-            raise BnkitError(f"{quoted(word)} lists no states. Write --states Size=S,M,L.")
-        states[column] = listed.split(",")
-    return states
-
-
-def emit(report: Report, form: str = "text") -> None:
-    name, _, whole = form.partition("-")
-    render = getattr(report, f"to_{name}")
+def emit(*parts: Report | Block) -> None:
+    """Print results and blocks, in the form that the command's `format_option` says."""
+    name, _, whole = click.get_current_context().meta["bnkit.format"].partition("-")
+    blocks: list[Block] = []
+    for part in parts:
+        blocks += part.blocks() if isinstance(part, Report) else [part]
+    render = getattr(Document(blocks), f"to_{name}")
     text = render(standalone=True) if whole else render()
     click.echo(text.rstrip("\n"))
+
+
+def save_plot(ax: Axes, path: str) -> None:
+    from bnkit.plots.style import save_figure
+
+    save_figure(ax, path)
 
 
 def emit_json(value: object) -> None:
@@ -213,7 +236,15 @@ def emit_table(parts: Iterable[pd.DataFrame], output: str | None) -> None:
         sys.stdout.buffer.flush()
 
 
-def read_given(net: GraphicalModel, words: Iterable[str]) -> list[tuple[str, Any]]:
+def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The values by name. A plain dict would keep the last value of a name, and drop the others."""
+    twice = repeated(name for name, _ in pairs)
+    if twice:
+        raise BnkitError(f"{twice[0]} is given twice.")
+    return dict(pairs)
+
+
+def read_given(net: GraphicalModel, words: Iterable[str]) -> Findings:
     """Findings from `Gas=yes`, `Age=<30,30-50` (one of) and `Gas=yes:0.8,no:0.2` (likelihoods)."""
     findings = []
     for word in words:

@@ -2,14 +2,14 @@
 
 import click
 
-from bnkit.cli.common import Section, any_model_argument
+from bnkit.cli.common import any_model_argument, rename_option
 from bnkit.graphical_model import GraphicalModel
 
 
 @click.command()
 @any_model_argument
 @click.argument("output", type=click.Path())
-@click.option("--rename", is_flag=True, help="Turn names into identifiers that any tool accepts.")
+@rename_option
 def convert(net: GraphicalModel, output: str, rename: bool) -> None:
     """Save a model in another format.
 
@@ -18,5 +18,4 @@ def convert(net: GraphicalModel, output: str, rename: bool) -> None:
     net.save(output, rename=rename)
 
 
-SECTION = Section.FILES
-COMMANDS: list[click.Command] = [convert]
+COMMANDS = [convert]

@@ -1,9 +1,11 @@
 """`bnkit decide`: one choice on any network, or the policies of a decision network."""
 
+from typing import Literal
+
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Words,
     checked_target,
     do_option,
     emit,
@@ -11,16 +13,16 @@ from bnkit.cli.common import (
     format_option,
     load_model,
     loading_options,
+    once_each,
     plot_option,
     read_given,
+    save_plot,
 )
 from bnkit.core.errors import BnkitError, quoted
 from bnkit.decision_network import DecisionNetwork, Solution
 from bnkit.decisions.choice import Decision
 from bnkit.network import Network
-from bnkit.report.render import Document, Heading, frame_table
-
-SECTION = Section.DECIDE
+from bnkit.report.render import Heading, frame_table
 
 
 @click.command()
@@ -38,22 +40,21 @@ SECTION = Section.DECIDE
 @click.option("--before", metavar="DECISION", help="The same, if it came before this decision.")
 @click.option("--outcome", is_flag=True, help="Add the distribution of the total utility.")
 @exact_option
-@plot_option
+@plot_option()
 @do_option
 @loading_options
 @format_option
 def decide(
     model: str,
-    words: tuple[str, ...],
-    utility: tuple[str, ...],
+    words: Words,
+    utility: Words,
     utilities: str | None,
     information: bool,
     before: str | None,
     outcome: bool,
-    exact: bool,
+    engine: Literal["auto", "exact"],
     plot: str | None,
-    do: tuple[str, ...],
-    form: str,
+    do: Words,
 ) -> None:
     """Find the action with the highest expected utility.
 
@@ -69,20 +70,14 @@ def decide(
         if utility or utilities:
             raise click.UsageError(f"{model} has utilities of its own.")
         given, done = read_given(net, words), read_given(net, do)
-        found = net.solve(given, do=done, engine="exact" if exact else "auto")
+        found = net.solve(given, do=done, engine=engine)
         values = found.value_of_information(before=before) if information or before else None
     elif isinstance(net, Network) and words and bool(utility) != bool(utilities):
         if before:
             raise click.UsageError("--before goes with a decision network.")
         given, done = read_given(net, words[1:]), read_given(net, do)
         table = utilities or _typed_utilities(utility)
-        found = net.decide(
-            checked_target(net, words[0]),
-            table,
-            given,
-            do=done,
-            engine="exact" if exact else "auto",
-        )
+        found = net.decide(checked_target(net, words[0]), table, given, do=done, engine=engine)
         values = found.value_of_information() if information else None
     elif not isinstance(net, Network):
         raise BnkitError(f"{model} is a dynamic network. Use `bnkit unroll`, and decide on that.")
@@ -94,21 +89,21 @@ def decide(
     if values is not None:
         blocks += [Heading("What it is worth to know each variable first"), frame_table(values)]
     if plot:
-        from bnkit.plots.style import save_figure
-
-        save_figure(found.plot(), plot)
-    emit(Document(blocks), form)
+        save_plot(found.plot(), plot)
+    emit(*blocks)
 
 
-def _typed_utilities(words: tuple[str, ...]) -> dict[str, object]:
+def _typed_utilities(words: Words) -> dict[str, object]:
     found: dict[str, object] = {}
     for word in words:
         action, _, text = word.partition("=")
         if not text or action in found:
             raise BnkitError(f"{quoted(word)} must give one more action, as in block=0,-20.")
         cells = text.split(",")
-        by_state = dict(cell.rpartition(":")[::2] for cell in cells)
-        found[action] = by_state if ":" in text else cells if len(cells) > 1 else text
+        if ":" in text:
+            found[action] = once_each([cell.rpartition(":")[::2] for cell in cells])
+        else:
+            found[action] = cells if len(cells) > 1 else text
     return found
 
 

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Findings,
+    Words,
     do_option,
     emit,
     format_option,
@@ -13,31 +14,33 @@ from bnkit.cli.common import (
     is_finding,
     model_argument,
     plot_option,
+    question_arguments,
     read_given,
-    target_argument,
+    save_plot,
+    stacked,
+    used,
 )
 from bnkit.core.errors import BnkitError, counted, quoted
 from bnkit.core.numbers import show
 from bnkit.network import Network
-from bnkit.report.render import Block, Document, Heading, Text, frame_table
+from bnkit.report.render import Block, Heading, Text, frame_table
 
-Words = tuple[str, ...]
 event_argument = click.argument("event", metavar="TARGET=STATE")
-
-
-def output_options(command: Any) -> Any:
-    top = click.option(
+output_options = stacked(
+    do_option,
+    click.option(
         "--top", type=click.IntRange(1), default=12, show_default=True, help="Rows to show."
-    )
-    return do_option(top(plot_option(format_option(command))))
+    ),
+    plot_option(),
+    format_option,
+)
 
 
-def _show(result: Any, remarks: list[str], top: int, plot: str | None, form: str) -> None:
+def _show(result: Any, remarks: list[str], top: int, plot: str | None) -> None:
     if plot:
         from bnkit.diagnosis.diagnosis_plot import MOST_BARS, plot_diagnosis
-        from bnkit.plots.style import save_figure
 
-        save_figure(plot_diagnosis(result, top=min(top, MOST_BARS)), plot)
+        save_plot(plot_diagnosis(result, top=min(top, MOST_BARS)), plot)
     rows = result.iloc[:top]
     if "variable" in getattr(rows, "columns", ()):  # the index says the same
         rows = rows.drop(columns=["variable", "given", "state"])
@@ -46,7 +49,7 @@ def _show(result: Any, remarks: list[str], top: int, plot: str | None, form: str
         blocks.append(frame_table(rows))
     if len(result) > top:
         remarks = [f"{counted(len(result) - top, 'more row')}: see --top.", *remarks]
-    emit(Document([*blocks, *map(Text, remarks)]), form)
+    emit(*blocks, *map(Text, remarks))
 
 
 def _event(net: Network, word: str) -> tuple[str, str]:
@@ -76,32 +79,27 @@ def _now(result: Any) -> str:
 @click.argument("target", metavar="TARGET[=STATE]")
 @given_argument
 @output_options
-def impact(net: Network, target: str, findings: Words, do: Words, **output: Any) -> None:
+def impact(net: Network, target: str, given: Findings, do: Findings, **output: Any) -> None:
     """Show how far each finding moves the target."""
     name, state = _event(net, target) if is_finding(net, target) else (target, None)
-    result = net.impact(name, read_given(net, findings), do=read_given(net, do), state=state)
+    result = net.impact(name, given, do=do, state=state)
     prior, posterior = (show(result.attrs[key]) for key in ("prior", "posterior"))
-    _show(
-        result,
-        [f"Together they take it from {prior} to {posterior}.", _agreement(result)],
-        **output,
-    )
+    together = f"Together they take it from {prior} to {posterior}."
+    _show(result, [together, _agreement(result)], **output)
 
 
 @click.command()
 @model_argument
 @given_argument
 @output_options
-def conflict(net: Network, findings: Words, do: Words, **output: Any) -> None:
+def conflict(net: Network, given: Findings, do: Findings, **output: Any) -> None:
     """Show whether the findings speak against each other."""
-    result = net.conflict(read_given(net, findings), do=read_given(net, do))
+    result = net.conflict(given, do=do)
     _show(result, [_agreement(result)], **output)
 
 
 @click.command("best-test")
-@model_argument
-@target_argument
-@given_argument
+@question_arguments
 @click.option(
     "--candidate",
     multiple=True,
@@ -110,18 +108,13 @@ def conflict(net: Network, findings: Words, do: Words, **output: Any) -> None:
 )
 @output_options
 def best_test(
-    net: Network, target: str, findings: Words, candidate: Words, do: Words, **output: Any
+    net: Network, target: str, given: Findings, candidate: Words, do: Findings, **output: Any
 ) -> None:
     """Rank what to observe next, by what it would tell about the target."""
     pairs = [_priced(net, word) for word in candidate]
-    costs = {name: cost for name, cost in pairs if cost is not None}
-    result = net.best_test(
-        target,
-        read_given(net, findings),
-        candidates=[name for name, _ in pairs] or None,
-        costs=costs or None,
-        do=read_given(net, do),
-    )
+    costs = used(dict(pairs))
+    names = [name for name, _ in pairs]
+    result = net.best_test(target, given, candidates=names or None, costs=costs or None, do=do)
     _show(result, [f"The target's uncertainty is {show(result.attrs['entropy'])} bits."], **output)
 
 
@@ -135,9 +128,9 @@ def _priced(net: Network, word: str) -> tuple[str, str | None]:
 @event_argument
 @given_argument
 @output_options
-def sensitivity(net: Network, event: str, findings: Words, do: Words, **output: Any) -> None:
+def sensitivity(net: Network, event: str, given: Findings, do: Findings, **output: Any) -> None:
     """Show which table entries the answer depends on most."""
-    result = net.sensitivity(*_event(net, event), read_given(net, findings), do=read_given(net, do))
+    result = net.sensitivity(*_event(net, event), given, do=do)
     _show(result, [_now(result)], **output)
 
 
@@ -148,14 +141,12 @@ def sensitivity(net: Network, event: str, findings: Words, do: Words, **output: 
 @click.option("--to", "wanted", required=True, metavar="P", help="The probability to reach.")
 @output_options
 def smallest_change(
-    net: Network, event: str, findings: Words, wanted: str, do: Words, **output: Any
+    net: Network, event: str, given: Findings, wanted: str, do: Findings, **output: Any
 ) -> None:
     """Find the single table entries that could bring the answer to a value."""
-    given, done = read_given(net, findings), read_given(net, do)
-    result = net.smallest_change(*_event(net, event), wanted, given, do=done)
+    result = net.smallest_change(*_event(net, event), wanted, given, do=do)
     none = ["No change of a single entry can do it."] if result.empty else []
     _show(result, [*none, _now(result)], **output)
 
 
-SECTION = Section.DIAGNOSE
 COMMANDS = [impact, conflict, best_test, sensitivity, smallest_change]

@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Words,
     emit,
     emit_table,
     exact_option,
     format_option,
     model_of_kind,
+    once_each,
     output_option,
     plot_option,
+    rename_option,
+    save_plot,
     split_finding,
+    stacked,
     unknown_option,
+    used,
 )
-from bnkit.core.errors import BnkitError
 from bnkit.dynamic_network import DynamicNetwork, Seen
-from bnkit.report.render import Block, Document, Heading, Text, frame_table
+from bnkit.report.render import Block, Heading, Text, frame_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,42 +32,43 @@ if TYPE_CHECKING:
 dynamic_argument = model_of_kind(DynamicNetwork)
 by_option = click.option("--by", metavar="COLUMN", help="The column that tells sequences apart.")
 explain_option = click.option("--explain", is_flag=True, help="Show the working.")
+on_sequences = stacked(
+    dynamic_argument,
+    click.argument("words", metavar="FILE|VARIABLE=A,B,... [TARGET]...", nargs=-1),
+    by_option,
+    unknown_option,
+    output_option,
+    format_option,
+)
 
 
-def on_sequences(command: Callable[..., None]) -> Callable[..., None]:
-    words = click.argument("words", metavar="FILE|VARIABLE=A,B,... [TARGET]...", nargs=-1)
-    for add in format_option, output_option, unknown_option, by_option, words, dynamic_argument:
-        command = add(command)
-    return command
-
-
-def _read_words(net: DynamicNetwork, words: tuple[str, ...]) -> tuple[Seen, list[str] | None]:
+def _read_words(net: DynamicNetwork, words: Words) -> tuple[Seen, list[str] | None]:
     """What was seen, as a file or as Umbrella=yes,?,no; and the targets."""
-    names, files, targets = net.model.first.labels, [], []
-    typed: dict[str, str] = {}
+    names = net.model.first.labels
+    files, targets, typed = [], [], []
     for word in words:
         name, states = split_finding(word, names) if "=" in word else (word, None)
         if names.match(name) is None and ("." in word or "/" in word):
             files.append(word)
         elif states is None:
             targets.append(word)
-        elif typed.setdefault(names.texts[names.find(name)], states) is not states:
-            raise BnkitError(f"{name} is given twice. List all its steps in one word.")
+        else:
+            typed.append((names.texts[names.find(name)], states.split(",")))
     if len(files) + bool(typed) > 1:
         raise click.UsageError("Give what was seen as one file, or as VARIABLE=A,B,...")
-    return files[0] if files else {k: x.split(",") for k, x in typed.items()}, targets or None
+    return files[0] if files else once_each(typed), targets or None
 
 
 def _deliver(
-    title: str, answer: pd.DataFrame, seen: Seen | None, out: dict[str, Any], *more: Block
+    title: str, answer: pd.DataFrame, seen: Seen | None, output: str | None, *more: Block
 ) -> None:
     from bnkit.dynamic.sequences import beside
 
     table = beside(seen, answer)
-    if out["output"]:
-        emit_table([table], out["output"])
+    if output:
+        emit_table([table], output)
     else:
-        emit(Document([Heading(title), frame_table(table), *more]), out["form"])
+        emit(Heading(title), frame_table(table), *more)
 
 
 def _save_plot(
@@ -73,13 +77,11 @@ def _save_plot(
     if path and by:
         raise click.UsageError("--plot draws one sequence, so it does not go with --by.")
     if path:
-        from bnkit.plots.style import save_figure
-
-        save_figure(net.plot_beliefs(seen, targets, **view), path)
+        save_plot(net.plot_beliefs(seen, targets, **view), path)
 
 
-def _check_alone(out: dict[str, Any], by: str | None) -> None:
-    if out["output"] or by:
+def _check_alone(output: str | None, by: str | None) -> None:
+    if output or by:
         raise click.UsageError("--explain prints the working of one sequence: no -o and no --by.")
 
 
@@ -87,16 +89,14 @@ def _check_alone(out: dict[str, Any], by: str | None) -> None:
 @on_sequences
 @exact_option
 @explain_option
-@plot_option
+@plot_option()
 def filter_command(
     net: DynamicNetwork,
-    words: tuple[str, ...],
-    by: str | None,
-    unknown: Any,
-    exact: bool,
+    words: Words,
+    output: str | None,
     explain: bool,
     plot: str | None,
-    **out: Any,
+    **options: Any,
 ) -> None:
     """Print each step's belief, given the steps up to it.
 
@@ -105,86 +105,65 @@ def filter_command(
     bnkit filter umbrella days.csv Rain -o beliefs.csv
     """
     seen, targets = _read_words(net, words)
-    _save_plot(plot, net, seen, targets, by, smoothed=False)
+    _save_plot(plot, net, seen, targets, options["by"], smoothed=False)
     if explain:
-        _check_alone(out, by)
-        emit(net.explain(seen, targets), out["form"])
-        return
-    found = net.filter(seen, targets, by=by, engine="exact" if exact else "auto", unknown=unknown)
-    _deliver("Given the steps up to each", found, seen, out)
+        _check_alone(output, options["by"])
+        emit(net.explain(seen, targets))
+    else:
+        _deliver("Given the steps up to each", net.filter(seen, targets, **options), seen, output)
 
 
 @click.command()
 @on_sequences
 @exact_option
-@plot_option
+@plot_option()
 def smooth(
-    net: DynamicNetwork,
-    words: tuple[str, ...],
-    by: str | None,
-    unknown: Any,
-    exact: bool,
-    plot: str | None,
-    **out: Any,
+    net: DynamicNetwork, words: Words, output: str | None, plot: str | None, **options: Any
 ) -> None:
     """Print each step's belief, given all the steps."""
     seen, targets = _read_words(net, words)
-    _save_plot(plot, net, seen, targets, by)
-    found = net.smooth(seen, targets, by=by, engine="exact" if exact else "auto", unknown=unknown)
-    log = net.log_likelihood(seen, by=by, unknown=unknown)
-    _deliver("Given all the steps", found, seen, out, Text(f"log P(all seen) = {log:.6g}"))
+    _save_plot(plot, net, seen, targets, options["by"])
+    found, remarks = net.smooth(seen, targets, **options), []
+    if not output:
+        log = net.log_likelihood(seen, by=options["by"], unknown=options["unknown"])
+        remarks.append(Text(f"log P(all seen) = {log:.6g}"))
+    _deliver("Given all the steps", found, seen, output, *remarks)
 
 
 @click.command()
 @on_sequences
 @click.option("--steps", type=click.IntRange(1), default=1, metavar="N", help="How far ahead.")
 @exact_option
-@plot_option
+@plot_option()
 def forecast(
-    net: DynamicNetwork,
-    words: tuple[str, ...],
-    by: str | None,
-    unknown: Any,
-    steps: int,
-    exact: bool,
-    plot: str | None,
-    **out: Any,
+    net: DynamicNetwork, words: Words, output: str | None, plot: str | None, **options: Any
 ) -> None:
     """Print the beliefs for the steps to come."""
     seen, targets = _read_words(net, words)
-    _save_plot(plot, net, seen, targets, by, smoothed=False, forecast=steps)
-    found = net.forecast(
-        seen, targets, steps, by=by, engine="exact" if exact else "auto", unknown=unknown
-    )
-    _deliver("Forecast", found, None, out)
+    _save_plot(plot, net, seen, targets, options["by"], smoothed=False, forecast=options["steps"])
+    _deliver("Forecast", net.forecast(seen, targets, **options), None, output)
 
 
 @click.command()
 @on_sequences
 @explain_option
 def path(
-    net: DynamicNetwork,
-    words: tuple[str, ...],
-    by: str | None,
-    unknown: Any,
-    explain: bool,
-    **out: Any,
+    net: DynamicNetwork, words: Words, output: str | None, explain: bool, **options: Any
 ) -> None:
     """Print the most likely sequence of hidden states."""
     seen, over = _read_words(net, words)
     if explain:
-        _check_alone(out, by)
-        emit(net.viterbi_table(seen, over), out["form"])
-        return
-    found = net.most_likely_path(seen, over, by=by, unknown=unknown)
-    _deliver("The most likely path", found, seen, out)
+        _check_alone(output, options["by"])
+        emit(net.viterbi_table(seen, over))
+    else:
+        _deliver("The most likely path", net.most_likely_path(seen, over, **options), seen, output)
 
 
 @click.command()
 @dynamic_argument
 @click.argument("steps", type=click.IntRange(1))
 @click.argument("output", type=click.Path())
-@click.option("--rename", is_flag=True, help="Turn names into identifiers that any tool accepts.")
+@rename_option
 def unroll(net: DynamicNetwork, steps: int, output: str, rename: bool) -> None:
     """Save so many STEPS as an ordinary network."""
     net.unroll(steps).save(output, rename=rename)
@@ -201,16 +180,13 @@ def unroll(net: DynamicNetwork, steps: int, output: str, rename: bool) -> None:
 @click.option("--tol", type=float, help="EM stops at this gain for each row.  [default: 1e-6]")
 @click.option("--seed", type=int, help="For the random starts.  [default: 0]")
 @format_option
-def fit_sequences(
-    net: DynamicNetwork, data: str, output: str | None, form: str, **options: Any
-) -> None:
+def fit_sequences(net: DynamicNetwork, data: str, output: str | None, **options: Any) -> None:
     """Learn a dynamic network's tables from sequences."""
-    learnt = net.fit(data, **{name: x for name, x in options.items() if x is not None})
+    learnt = net.fit(data, **used(options))
     if output:
         learnt.save(output)
     else:
-        emit(learnt.describe(), form)
+        emit(learnt.describe())
 
 
-SECTION = Section.TIME
 COMMANDS = [filter_command, smooth, forecast, path, unroll, fit_sequences]

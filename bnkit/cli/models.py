@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import textwrap
+from typing import Any
 
 import click
 
 from bnkit.bayes_table import BayesTable
 from bnkit.catalog import entries
 from bnkit.cli.common import (
+    Words,
     any_model_argument,
     checked_target,
     do_option,
@@ -18,60 +20,58 @@ from bnkit.cli.common import (
     exact_option,
     format_option,
     given_argument,
-    json_option,
     load_model,
     loading_options,
     model_argument,
+    plot_option,
+    question_arguments,
     read_given,
     read_names,
-    target_argument,
+    save_plot,
 )
 from bnkit.core.errors import BnkitError, counted, listing, quoted
 from bnkit.inference.engines import ENGINES, EngineName
 from bnkit.network import Network
-from bnkit.report.render import Document, Table
+from bnkit.report.render import Table
+from bnkit.sampling.estimate import METHODS
 
-Words = tuple[str, ...]
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.command("list")
 @format_option
-def list_models(form: str) -> None:
+def list_models() -> None:
     """List the named models."""
     rows = [
         [name, textwrap.shorten(description, 64, placeholder="..."), f"{n:,}", f"{edges:,}"]
         for name, n, edges, description, _ in entries()
     ]
-    emit(Document([Table(["name", "description", "variables", "edges"], rows, 2)]), form)
+    emit(Table(["name", "description", "variables", "edges"], rows, 2))
 
 
 @click.command("show")
 @any_model_argument
 @click.argument("variables", nargs=-1)
 @format_option
-def show_model(net: Network, variables: Words, form: str) -> None:
+def show_model(net: Network, variables: Words) -> None:
     """Show a model, or the tables of some of its VARIABLES."""
-    emit(net.describe(variables or None), form)
+    emit(net.describe(variables or None))
 
 
 @click.command()
-@model_argument
-@target_argument
-@given_argument
+@question_arguments
 @do_option
 @exact_option
-@click.option("--engine", type=click.Choice(ENGINES), help="[default: auto]")
+@click.option("--engine", "named", type=click.Choice(ENGINES), help="[default: auto]")
 @json_option
 @format_option
 def query(
     net: Network,
     target: str,
-    findings: Words,
-    do: Words,
-    exact: bool,
-    engine: EngineName | None,
+    engine: EngineName,
+    named: EngineName | None,
     as_json: bool,
-    form: str,
+    **evidence: Any,
 ) -> None:
     """Print P(TARGET | findings).
 
@@ -81,15 +81,13 @@ def query(
       bnkit query fraud Fraud 'Age=<30,30-50'        one of these states
       bnkit query fraud Fraud Gas=yes:0.8,no:0.2     likelihoods
     """
-    if exact and engine not in (None, "exact"):
-        raise click.UsageError(f"--exact and --engine {engine} contradict each other.")
-    engine = "exact" if exact else engine or "auto"
-    given, done = read_given(net, findings), read_given(net, do)
-    answer = net.query(read_names(net, target), given, do=done, engine=engine)
+    if engine == "exact" and named not in (None, "exact"):
+        raise click.UsageError(f"--exact and --engine {named} contradict each other.")
+    answer = net.query(read_names(net, target), engine=named or engine, **evidence)
     if as_json:
         emit_json(answer.to_json())
     else:
-        emit(answer, form)
+        emit(answer)
 
 
 @click.command()
@@ -99,16 +97,13 @@ def query(
 @exact_option
 @json_option
 @format_option
-def marginals(
-    net: Network, findings: Words, do: Words, exact: bool, as_json: bool, form: str
-) -> None:
+def marginals(net: Network, as_json: bool, **options: Any) -> None:
     """Print the posterior of every variable."""
-    engine: EngineName = "exact" if exact else "auto"
-    found = net.marginals(read_given(net, findings), do=read_given(net, do), engine=engine)
+    found = net.marginals(**options)
     if as_json:
         emit_json({name: p.to_json()["probabilities"] for name, p in found.items()})
     else:
-        emit(found, form)
+        emit(found)
 
 
 @click.command()
@@ -118,43 +113,58 @@ def marginals(
 @do_option
 @json_option
 @format_option
-def mpe(
-    net: Network, findings: Words, over: str | None, do: Words, as_json: bool, form: str
-) -> None:
+def mpe(net: Network, over: str | None, as_json: bool, **evidence: Any) -> None:
     """Print the most probable state of all unobserved variables."""
     chosen = None if over is None else read_names(net, over)
-    best = net.mpe(read_given(net, findings), over=chosen, do=read_given(net, do))
+    best = net.mpe(over=chosen, **evidence)
     if as_json:
         chance = {"probability": float(best.probability), "log_probability": best.log_probability}
         emit_json({"assignment": best.assignment, **chance})
     else:
-        emit(best, form)
+        emit(best)
 
 
 @click.command()
-@model_argument
-@target_argument
-@given_argument
+@question_arguments
 @click.option("--order", metavar="A,B", help="Sum out these variables first, in this order.")
 @click.option("--prune/--no-prune", default=True, help="Leave out tables that cannot matter.")
 @click.option("--digits", type=int, help="Write decimals with this many significant digits.")
 @do_option
 @format_option
-def explain(
-    net: Network,
-    target: str,
-    findings: Words,
-    order: str | None,
-    prune: bool,
-    digits: int | None,
-    do: Words,
-    form: str,
-) -> None:
+def explain(net: Network, target: str, order: str | None, **options: Any) -> None:
     """Work out P(TARGET | findings) step by step."""
     first = None if order is None else read_names(net, order)
-    given, done = read_given(net, findings), read_given(net, do)
-    targets = read_names(net, target)
-    emit(net.explain(targets, given, do=done, order=first, prune=prune, digits=digits), form)
+    emit(net.explain(read_names(net, target), order=first, **options))
+
+
+@click.command()
+@question_arguments
+@do_option
+@click.option(
+    "--method", type=click.Choice(METHODS), default="likelihood-weighting", show_default=True
+)
+@click.option("--samples", type=int, default=100_000, show_default=True, help="How many to draw.")
+@click.option("--seed", type=int, help="Makes the draws repeat.")
+@click.option("--show", type=int, metavar="N", help="Work through the first N samples too.")
+@plot_option("Draw how it converges, as PNG, SVG or PDF.")
+@json_option
+@format_option
+def estimate(
+    net: Network, target: str, show: int | None, plot: str | None, as_json: bool, **options: Any
+) -> None:
+    """Estimate P(TARGET | findings) by sampling.
+
+    \b
+      bnkit estimate asia lung dysp=yes --seed 0 --show 5
+    """
+    found = net.estimate(read_names(net, target), **options)
+    working = [] if show is None else [found.first_samples(show)]
+    if plot:
+        save_plot(found.plot(), plot)
+    if as_json:
+        emit_json(found.to_json())
+    else:
+        emit(*working, found)
 
 
 @click.command()
@@ -170,12 +180,11 @@ def explain(
 def table(
     model: str | None,
     target: str | None,
-    findings: Words,
+    given: Words,
     background: Words,
     hypotheses: str | None,
     prior: str | None,
     likelihood: Words,
-    form: str,
 ) -> None:
     """Print a Bayes table, from a model or from numbers.
 
@@ -192,11 +201,11 @@ def table(
         tables = _typed_tables(hypotheses, prior, likelihood)
     elif target:
         net = load_model(model, Network)
-        given, known = read_given(net, findings), read_given(net, background)
-        tables = [net.bayes_table(checked_target(net, target), given, background=known)]
+        data, known = read_given(net, given), read_given(net, background)
+        tables = [net.bayes_table(checked_target(net, target), data, background=known)]
     else:
         tables = _own_tables(load_model(model, Network))
-    emit(Document(block for each in tables for block in each.blocks()), form)
+    emit(*tables)
 
 
 def _own_tables(net: Network) -> list[BayesTable]:
@@ -211,7 +220,7 @@ def _own_tables(net: Network) -> list[BayesTable]:
 def _typed_numbers(text: str) -> list[str]:
     if re.search(r"\d,\d", text) and re.search(r"[^,\s][\s;]+[^,\s]", text):
         raise BnkitError(f"{quoted(text)} is ambiguous. Write decimals with a point.")
-    return text.replace(",", " ").split()
+    return re.split(r"\s*,\s*|\s+", text.strip().removesuffix(",").strip())
 
 
 def _typed_tables(hypotheses: str | None, prior: str | None, updates: Words) -> list[BayesTable]:
@@ -226,4 +235,4 @@ def _typed_tables(hypotheses: str | None, prior: str | None, updates: Words) -> 
     return current.history
 
 
-COMMANDS = [list_models, show_model, query, table, explain, marginals, mpe]
+COMMANDS = [list_models, show_model, query, table, explain, marginals, mpe, estimate]

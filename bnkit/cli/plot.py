@@ -1,39 +1,46 @@
 """`bnkit plot` and `bnkit explore`: a network's picture in a file, or a page to click on."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Decorator,
+    Words,
     any_model_argument,
     do_option,
     given_argument,
     model_argument,
-    read_given,
     read_names,
+    stacked,
 )
 from bnkit.core.errors import BnkitError
 from bnkit.dynamic_network import DynamicNetwork
 from bnkit.network import Network
 
-focus_option = click.option(
-    "--focus", multiple=True, metavar="VARIABLE", help="Draw only its neighbourhood."
-)
-depth_option = click.option(
-    "--depth", type=click.IntRange(0), default=1, help="How many edges from the focus to go."
-)
-direction_option = click.option(
-    "--direction",
-    type=click.Choice(["auto", "down", "right"]),
-    default="auto",
-    help="The way that the arrows run. By default a file's own positions are kept.",
-)
+
+def _read_variables(ctx: click.Context, _: click.Parameter, words: Words) -> list[str] | None:
+    return [name for word in words for name in read_names(ctx.params["net"], word)] or None
 
 
-def _names(net: Network, texts: Iterable[str]) -> list[str] | None:
-    return [name for text in texts for name in read_names(net, text)] or None
+def _variables_option(name: str, text: str) -> Decorator:
+    return click.option(
+        name, multiple=True, metavar="VARIABLE", callback=_read_variables, help=text
+    )
+
+
+layout_options = stacked(
+    _variables_option("--focus", "Draw only its neighbourhood."),
+    click.option(
+        "--depth", type=click.IntRange(0), default=1, help="How many edges from the focus to go."
+    ),
+    click.option(
+        "--direction",
+        type=click.Choice(["auto", "down", "right"]),
+        default="auto",
+        help="The way that the arrows run. By default a file's own positions are kept.",
+    ),
+)
 
 
 @click.command()
@@ -46,21 +53,18 @@ def _names(net: Network, texts: Iterable[str]) -> list[str] | None:
     type=click.Choice(["structure", "tables", "bars"]),
     help="What each node shows. By default bars if there are findings, and else the structure.",
 )
-@focus_option
-@depth_option
-@direction_option
+@layout_options
 @click.option("--title", help="Text to put on top, in place of the findings.")
-def plot(
-    net: Network | DynamicNetwork, findings: list[str], do: list[str], output: str, **options: Any
-) -> None:
+def plot(net: Network | DynamicNetwork, output: str, **options: Any) -> None:
     """Draw the structure, the tables or the posteriors."""
     from bnkit.plots.style import check_format, save_figure
 
     check_format(output)
     if not isinstance(net, DynamicNetwork):
-        options["focus"] = _names(net, options["focus"])
-        ax = net.plot(read_given(net, findings), do=read_given(net, do), shown=False, **options)
-    elif findings or do or options["view"] or options["focus"] or options["direction"] != "auto":
+        ax = net.plot(shown=False, **options)
+    elif options["direction"] != "auto" or any(
+        options[x] for x in ("given", "do", "view", "focus")
+    ):
         raise BnkitError(
             "a dynamic network is drawn as its steps side by side, with no findings and no option "
             "but --title. `bnkit smooth --plot` draws beliefs through time."
@@ -75,18 +79,14 @@ def plot(
 @given_argument
 @do_option
 @click.option("-o", "--output", required=True, type=click.Path(), help="The .html file to write.")
-@click.option("--watch", multiple=True, metavar="VARIABLE", help="Keep its posterior in view.")
-@focus_option
-@depth_option
-@direction_option
-def explore(net: Network, findings: list[str], do: list[str], output: str, **options: Any) -> None:
+@_variables_option("--watch", "Keep its posterior in view.")
+@layout_options
+def explore(net: Network, output: str, **options: Any) -> None:
     """Write a page on which to click the findings.
 
     It is one file, which opens in a browser and works out exact posteriors with no Python.
     """
-    options |= {name: _names(net, options[name]) for name in ("focus", "watch")}
-    net.explore(read_given(net, findings), do=read_given(net, do), **options).save(output)
+    net.explore(**options).save(output)
 
 
-SECTION = Section.DRAW
-COMMANDS: list[click.Command] = [plot, explore]
+COMMANDS = [plot, explore]

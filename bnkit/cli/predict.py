@@ -1,27 +1,23 @@
 """Commands that write a table of cases: predict and sample."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Findings,
     any_model_argument,
     do_option,
     emit_table,
     given_argument,
     model_argument,
     output_option,
-    read_given,
     unknown_option,
     utilities_option,
 )
 from bnkit.core.errors import BnkitError
 from bnkit.dynamic_network import DynamicNetwork
 from bnkit.network import Network
-
-if TYPE_CHECKING:
-    from bnkit.data.streaming import Actions
 
 
 @click.command()
@@ -37,15 +33,7 @@ if TYPE_CHECKING:
 )
 @unknown_option
 @utilities_option
-def predict(
-    net: Network,
-    cases: str,
-    target: str,
-    output: str | None,
-    impossible: str,
-    unknown: str,
-    actions: "Actions | None",
-) -> None:
+def predict(net: Network, cases: str, output: str | None, **options: Any) -> None:
     """Add P(TARGET | row) and its most probable state to each row of the file CASES.
 
     \b
@@ -53,9 +41,7 @@ def predict(
     """
     from bnkit.data.streaming import predicted
 
-    emit_table(
-        predicted(net.model, cases, target, actions, impossible=impossible, unknown=unknown), output
-    )
+    emit_table(predicted(net.model, cases, **options), output)
 
 
 @click.command()
@@ -70,11 +56,11 @@ def predict(
 @output_option
 def sample(
     net: object,
-    findings: tuple[str, ...],
+    given: Findings,
     rows: int,
     seed: int | None,
     sequences: int | None,
-    do: tuple[str, ...],
+    do: Findings,
     output: str | None,
 ) -> None:
     """Draw random cases from MODEL, given any findings.
@@ -85,8 +71,8 @@ def sample(
     from bnkit.data.write import in_parts
 
     if isinstance(net, Network) and sequences is None:
-        frame = net.sample(rows, read_given(net, findings), do=read_given(net, do), seed=seed)
-    elif isinstance(net, DynamicNetwork) and not (findings or do):
+        frame = net.sample(rows, given, do=do, seed=seed)
+    elif isinstance(net, DynamicNetwork) and not (given or do):
         frame = net.sample(rows, sequences=sequences, seed=seed)
     else:
         raise BnkitError(
@@ -96,5 +82,4 @@ def sample(
     emit_table(in_parts(frame), output)
 
 
-SECTION = Section.CASES
 COMMANDS = [predict, sample]

@@ -1,45 +1,44 @@
 """`bnkit update`, `bnkit uncertainty` and `bnkit diff`."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 import click
 
-from bnkit.catalog import load
+from bnkit import plotting
 from bnkit.cli.common import (
-    Section,
+    Words,
     do_option,
     emit,
     format_option,
-    given_argument,
+    load_model,
     model_argument,
+    once_each,
     plot_option,
-    read_given,
-    target_argument,
+    question_arguments,
+    repeatable,
+    save_plot,
     unknown_option,
 )
 from bnkit.cli.learning import weights_option
 from bnkit.core.errors import BnkitError
 from bnkit.network import Network
-from bnkit.report.render import Document, Heading, frame_table
-
-Words = tuple[str, ...]
+from bnkit.report.render import Heading, frame_table
 
 
-def _experience(words: Iterable[str]) -> Any:
+def _experience(words: Words) -> Any:
     pairs = [word.rpartition("=")[::2] for word in words]
-    by_variable = dict(pairs)
-    if len(by_variable) < len(pairs) or ("" in by_variable and len(pairs) > 1):
+    if all(name for name, _ in pairs):
+        return once_each(pairs)
+    if len(pairs) > 1:
         raise BnkitError("give --experience as one number, or as VARIABLE=NUMBER once for each.")
-    return by_variable.get("", by_variable or None)
+    return pairs[0][1]
 
 
-experience_option = click.option(
+experience_option = repeatable(
     "--experience",
-    multiple=True,
-    metavar="[VARIABLE=]CASES",
-    callback=lambda _, __, words: _experience(words),
-    help="The cases that each row of a table is worth.  [default: the model's own counts]",
+    "[VARIABLE=]CASES",
+    _experience,
+    "The cases that each row of a table is worth.  [default: the model's own counts]",
 )
 
 
@@ -51,60 +50,38 @@ experience_option = click.option(
 @unknown_option
 @click.option("-o", "--output", metavar="FILE", help="Save the updated model.")
 @format_option
-def update(
-    net: Network,
-    data: str,
-    experience: Any,
-    weights: str | None,
-    unknown: Literal["raise", "blank"],
-    output: str | None,
-    form: str,
-) -> None:
+def update(net: Network, data: str, output: str | None, **options: Any) -> None:
     """Add the cases in DATA to what a model has learnt."""
-    new = net.updated(data, experience=experience, weights=weights, unknown=unknown)
+    new = net.updated(data, **options)
     if output:
         new.save(output)
-    emit(Document(net.changes(new).preview()), form)
+    emit(*net.changes(new).preview())
 
 
 @click.command()
-@model_argument
-@target_argument
-@given_argument
+@question_arguments
 @do_option
 @click.option("--mass", default="0.9", show_default=True, help="The share that an interval holds.")
 @experience_option
 @click.option("--samples", default=4000, show_default=True, help="Sets of tables to draw.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="For other draws.")
-@plot_option
+@plot_option()
 @format_option
-def uncertainty(
-    net: Network,
-    target: str,
-    findings: Words,
-    do: Words,
-    plot: str | None,
-    form: str,
-    **options: Any,
-) -> None:
+def uncertainty(net: Network, plot: str | None, **options: Any) -> None:
     """Show how sure a posterior is, given the data."""
-    result = net.uncertainty(target, read_given(net, findings), do=read_given(net, do), **options)
+    result = net.uncertainty(**options)
     if plot:
-        from bnkit.learning.uncertainty_plot import plot_uncertainty
-        from bnkit.plots.style import save_figure
-
-        save_figure(plot_uncertainty(result), plot)
-    emit(Document([Heading(result.attrs["title"]), frame_table(result)]), form)
+        save_plot(plotting.plot(result), plot)
+    emit(Heading(result.attrs["title"]), frame_table(result))
 
 
 @click.command()
 @model_argument
-@click.argument("other", callback=lambda _, __, name: load(name, kind=Network))
+@click.argument("other", callback=lambda _, __, name: load_model(name, Network))
 @format_option
-def diff(net: Network, other: Network, form: str) -> None:
+def diff(net: Network, other: Network) -> None:
     """Show what changed from MODEL to OTHER."""
-    emit(net.changes(other), form)
+    emit(net.changes(other))
 
 
-SECTION = Section.LEARN
-COMMANDS: list[click.Command] = [update, uncertainty, diff]
+COMMANDS = [update, uncertainty, diff]

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from bnkit.cli.common import (
-    Section,
+    Words,
     checked_target,
     do_option,
     given_argument,
@@ -37,8 +37,8 @@ from bnkit.network import Network
 def exercises(
     source: str,
     target: str | None,
-    findings: tuple[str, ...],
-    do: tuple[str, ...],
+    given: Words,
+    do: Words,
     features: str | None,
     output: str,
     **options: Any,
@@ -51,12 +51,12 @@ def exercises(
     from bnkit import problem_sheets
 
     net = load_model(source, Network) if problem_sheets.names_a_model(source) else None
-    if net is None and (findings or do):
+    if net is None and (given or do):
         raise BnkitError("a data set takes no findings: each version gets a case of its own.")
     sheet = problem_sheets.exercises(
         source if net is None else net,
         target=read_names(net, checked_target(net, target)) if net and target else target,
-        given=read_given(net, findings) if net and findings else None,
+        given=read_given(net, given) if net and given else None,
         do=read_given(net, do) if net and do else None,
         features=None if features is None else features.split(","),
         **options,
@@ -69,5 +69,4 @@ def exercises(
     click.echo(f"The solutions, and the key that marking needs, are in {teacher}.")
 
 
-SECTION = Section.CHECK
-COMMANDS: list[click.Command] = [exercises]
+COMMANDS = [exercises]

@@ -5,14 +5,12 @@ import os
 import click
 
 from bnkit.catalog import load
-from bnkit.cli.common import Section, emit, format_option
+from bnkit.cli.common import Words, emit, format_option
 from bnkit.core.errors import BnkitError
 from bnkit.core.graph_text import is_graph_text
 from bnkit.dynamic_network import DynamicNetwork
 from bnkit.graphical_model import GraphicalModel
 from bnkit.structure import Structure
-
-Words = tuple[str, ...]
 
 
 def _read_graph(_: click.Context, __: click.Parameter, text: str) -> Structure:
@@ -39,7 +37,7 @@ graph_argument = click.argument("graph", metavar="MODEL", callback=_read_graph)
 @click.argument("second")
 @click.argument("known", nargs=-1)
 @format_option
-def independent(graph: Structure, first: str, second: str, known: Words, form: str) -> None:
+def independent(graph: Structure, first: str, second: str, known: Words) -> None:
     """Say whether two variables are independent, and why.
 
     KNOWN are the variables that are observed. MODEL may be a bare graph:
@@ -47,7 +45,7 @@ def independent(graph: Structure, first: str, second: str, known: Words, form: s
     \b
       bnkit independent "B -> A <- E; A -> J" B E J
     """
-    emit(graph.paths(_names(graph, first), _names(graph, second), _names(graph, *known)), form)
+    emit(graph.paths(_names(graph, first), _names(graph, second), _names(graph, *known)))
 
 
 @click.command()
@@ -81,5 +79,4 @@ def equivalent(graph: Structure, other: Structure | None) -> None:
         click.echo("equivalent" if graph.equivalent(other) else "not equivalent")
 
 
-SECTION = Section.ASK
 COMMANDS = [independent, adjust, equivalent]
