@@ -86,4 +86,4 @@ def _directedness(structure: StructureLike) -> dict[Edge, bool]:
     if isinstance(structure, list | tuple | set):  # which may be empty, or hold a cycle
         return dict.fromkeys(read_edges(structure), True)
     graph = Structure(structure)
-    return {edge: edge not in graph.undirected for edge in graph.edges}
+    return dict.fromkeys(graph.edges, True) | dict.fromkeys(graph.undirected, False)

@@ -1,13 +1,14 @@
 """A worked solution: the trace of a real elimination, in words and tables."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, product
+from itertools import chain
 from numbers import Integral
 
 import numpy as np
 
 from bnkit.core.errors import BnkitError, counted, listing
 from bnkit.core.evidence import Evidence
+from bnkit.core.names import Labels
 from bnkit.core.numbers import show, show_alike, show_both, show_figures, show_total
 from bnkit.explaining.trace import Trace, plan_by_hand
 from bnkit.inference.plan import Plan, Scope, Step
@@ -39,7 +40,7 @@ class Steps(Report):
         self._digits = digits
         self._evidence, self._plan, self._trace = evidence, plan, Trace(evidence, plan)
         self._default = plan_by_hand(evidence, targets, (), prune) if first else None
-        axes = tuple(evidence.model.variables[v].labels for v in targets)
+        axes = self._axes(targets)
         array = self._trace.posterior.reshape([len(axis) for axis in axes])
         engine = "exact" if self._trace.exact else "compiled"
         self.answer = Distribution(axes, array, engine, evidence, targets)
@@ -53,10 +54,13 @@ class Steps(Report):
 
     def _factor(self, slot: int) -> Factor:
         scope = self._plan.scopes[slot]
-        axes = tuple(self._evidence.model.variables[v].labels for v in scope)
+        axes = self._axes(scope)
         array = self._trace.product([slot], scope).reshape([len(axis) for axis in axes])
         array.setflags(write=False)
         return Factor(self._trace.name(slot), axes, array, self._digits)
+
+    def _axes(self, scope: Scope) -> tuple[Labels, ...]:
+        return tuple(self._evidence.model.variables[v].labels for v in scope)
 
     def _order(self, plan: Plan) -> list[str]:
         return self._names(v for step in plan.steps for v in step.summed)
@@ -113,11 +117,9 @@ class Steps(Report):
 
     def _table(self, scope: Scope, columns: list[tuple[str, list[int]]]) -> Table:
         """Each column has a heading, and holds the product of some factors."""
-        keys = product(*(self._evidence.model.variables[v].states for v in scope))
         cells = zip(*(self._trace.product(slots, scope).tolist() for _, slots in columns))
-        texts = iter(show_alike(chain.from_iterable(cells), self._digits))
-        rows = [[*key, *islice(texts, len(columns))] for key in keys]
-        return Table([*self._names(scope), *(name for name, _ in columns)], rows, len(scope))
+        texts = show_alike(chain.from_iterable(cells), self._digits)
+        return summary.state_table(self._axes(scope), [name for name, _ in columns], texts)
 
     def _step(self, step: Step) -> Iterator[Block]:
         trace, kept, summed = self._trace, self._plan.scopes[step.output], self._names(step.summed)

@@ -26,7 +26,8 @@ from bnkit.plots.diagram import Worth, expected_payoff
 if TYPE_CHECKING:
     from ipywidgets import DOMWidget
 
-Solver = Callable[[Evidence], tuple[Evidence, Worth]]
+# From findings to the same findings under the best policies, and what each action is worth.
+PolicyFinder = Callable[[Evidence], tuple[Evidence, Worth]]
 
 
 class Explorer:
@@ -46,7 +47,7 @@ class Explorer:
         depth: int = 1,
         direction: str = "auto",
         pos: Keyed | None = None,
-        solve: Solver | None = None,
+        solve: PolicyFinder | None = None,
     ) -> None:
         self._model, self._solve = model, solve
         self._case: dict[str, Any] = {}  # the `Case` of web/types.d.ts

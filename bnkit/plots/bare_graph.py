@@ -13,7 +13,7 @@ from bnkit.core.errors import BnkitError, listing, quoted
 from bnkit.core.graph import Edge
 from bnkit.core.names import Labels, as_list, repeated
 from bnkit.plots.cards import Card
-from bnkit.plots.layout import Link, Point, check_size
+from bnkit.plots.layout import Link, Place, check_size
 from bnkit.plots.page import Stroke, draw_graph
 from bnkit.plots.style import BLUE, GREY, PURPLE, RED, wrapped
 
@@ -35,11 +35,11 @@ def neighbourhood(
     return tuple(sorted(near)), inside
 
 
-def read_places(names: Labels, chosen: Iterable[int], pos: Keyed) -> dict[int, Point]:
+def read_places(names: Labels, chosen: Iterable[int], pos: Keyed) -> dict[int, Place]:
     """The user's {variable: (x, y)}, which must place each of `chosen`."""
     if not hasattr(pos, "items"):
         raise BnkitError(f"pos= maps each variable to (x, y), and {quoted(pos)} does not.")
-    places: dict[int, Point] = {}
+    places: dict[int, Place] = {}
     for name, place in pos.items():
         pair = as_list(place)
         if len(pair) != 2 or not all(isinstance(x, Real) and math.isfinite(x) for x in pair):

@@ -14,7 +14,7 @@ from bnkit.core.names import Labels, spaced
 from bnkit.core.numbers import Array, from_log, show, to_floats, to_logs
 from bnkit.inference.bayes import Update
 from bnkit.plots import charts
-from bnkit.plots.cards import likeliest
+from bnkit.plots.cards import likeliest, others, pooled
 from bnkit.plots.charts import Bars
 from bnkit.plots.distribution_chart import curve_axes
 from bnkit.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, new_axes, safe, wrapped
@@ -84,13 +84,13 @@ def _among(shown: int, total: int) -> str:
 def _update_curves(update: Update, labels: Labels, xs: Array, ax: Axes | None) -> Axes:
     ax, posterior = curve_axes(ax, CURVES), to_floats(update.posterior)
     prior = np.exp(to_logs(update.prior))
-    lines = {"prior": charts.curve(ax, xs, prior, color=GREY, linewidth=2)}
+    lines = {"prior": charts.curve(ax, xs, prior, color=GREY)}
     if update.factors:
         logs = to_logs(update.likelihood)
         scaled = np.exp(logs - logs.max()) * posterior.max()
-        dashed: dict[str, Any] = {"color": ORANGE, "linewidth": 2, "linestyle": "--", "zorder": 3}
-        lines["likelihood (rescaled)"] = charts.curve(ax, xs, scaled, **dashed)
-        lines["posterior"] = charts.curve(ax, xs, posterior, filled=True, color=BLUE, linewidth=2)
+        dashed = charts.curve(ax, xs, scaled, color=ORANGE, linestyle="--", zorder=3)
+        lines["likelihood (rescaled)"] = dashed
+        lines["posterior"] = charts.curve(ax, xs, posterior, filled=True, color=BLUE)
     charts.side_legend(ax, list(lines.values()), list(lines))
     charts.label_curves(ax, labels.owner)
     return ax
@@ -117,7 +117,7 @@ def _path_curves(ax: Axes | None, labels: Labels, xs: Array, path: dict[int, Arr
     last, lines = max(path), {}
     for i, heights in path.items():
         colour = colormaps["Blues"](0.25 + 0.7 * i / last) if i else GREY
-        line = charts.curve(ax, xs, heights, filled=i == last, color=colour, linewidth=2)
+        line = charts.curve(ax, xs, heights, filled=i == last, color=colour)
         lines[f"after {i:,}" if i else "prior"] = line
     charts.side_legend(ax, list(lines.values()), list(lines))
     charts.label_curves(ax, labels.owner)
@@ -143,14 +143,11 @@ def _plot_factors(
     columns = {"prior": update.prior, **update.factors}
     ratios = np.array([np.subtract(*to_logs(column[pair])) for column in columns.values()])
     kept, names = likeliest(abs(ratios), charts.MOST_ROWS), list(columns)
-    rows = [(spaced(names[i]), ratios[i]) for i in kept]
-    if len(kept) < len(ratios):
-        rows.append((f"({len(ratios) - len(kept):,} others)", np.delete(ratios, kept).sum()))
-    rows.append(("all together", ratios.sum()))
-    logs = np.array([log for _, log in rows])
+    rows = [*(spaced(names[i]) for i in kept), *others(len(ratios), kept), "all together"]
+    logs = np.append(pooled(ratios, kept), ratios.sum())
     # A factor of zero has an infinite ratio, so its bar runs past all the others.
     lengths = np.minimum(logs, 1.25 * max(abs(logs[np.isfinite(logs)]), default=0) or 1.0)
-    ax = charts.row_axes(ax, [name for name, _ in rows], 0.36)
+    ax = charts.row_axes(ax, rows, 0.36)
     colours = [BLUE if log >= 0 else ORANGE for log in logs]
     bars = ax.barh(range(len(rows)), lengths, 0.62, color=colours)
     ax.bar_label(bars, [*map(_times, logs)], padding=4, color=INK, fontsize=9)

@@ -15,7 +15,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from bnkit.plots.layout import Point
+from bnkit.plots.layout import Place, Size
 from bnkit.plots.style import INK, LITERAL, PAPER, check_axes, new_figure, wrapped
 
 SMALL, NORMAL, LARGE = 9.5, 11.0, 12.5
@@ -68,7 +68,7 @@ class _Rescaler(Artist):
 class Canvas:
     """x runs to the right and y downwards. Without `ax`, a point is a point on the page."""
 
-    def __init__(self, size: Point, ax: Axes | None = None, shown: bool = True) -> None:
+    def __init__(self, size: Size, ax: Axes | None = None, shown: bool = True) -> None:
         width, height = size
         if ax is None:
             figure = new_figure((width / 72, height / 72), shown=shown)
@@ -116,7 +116,7 @@ class Canvas:
         self,
         x: float,
         y: float,
-        size: Point,
+        size: Size,
         shape: str,
         fill: str,
         line: str = "none",
@@ -131,12 +131,12 @@ class Canvas:
             style = f"round,pad=0,rounding_size={radius}" if shape == "round" else "square,pad=0"
             self._add_outlined(FancyBboxPatch((x, y), *size, style, fc=fill, ec=line, **more))
 
-    def line(self, curve: Sequence[Point], colour: str, **more: Any) -> None:
+    def line(self, curve: Sequence[Place], colour: str, **more: Any) -> None:
         """A chain of cubic curves, by its control points."""
         codes = [Path.MOVETO] + [Path.CURVE4] * (len(curve) - 1)
         self._add_outlined(PathPatch(Path(curve, codes), fill=False, ec=colour, **more))
 
-    def arrowhead(self, base: Point, tip: Point, colour: str, width: float) -> None:
+    def arrowhead(self, base: Place, tip: Place, colour: str, width: float) -> None:
         """The head for a line of `width`: a thick line needs a broader one."""
         along = np.subtract(tip, base)
         across = max(0.38, 0.2 * width) * np.array([-along[1], along[0]])

@@ -12,7 +12,7 @@ from bnkit.core.numbers import Array, show, show_amount, show_percent, to_floats
 from bnkit.core.variable import Variable
 from bnkit.plots import style
 from bnkit.plots.canvas import NORMAL, SMALL, Canvas, text_height, text_width
-from bnkit.plots.layout import Point
+from bnkit.plots.layout import Size
 from bnkit.plots.style import FAINT, GREY, INK, MUTED, wrapped
 
 MOST_BARS = 24
@@ -45,7 +45,7 @@ UTILITY = Look("utility", style.OCHRE, style.PALE_YELLOW, 1.4, shape="diamond")
 class Card:
     """A box with a name. Subclasses put a body under the name."""
 
-    def __init__(self, title: str, look: Look = PLAIN, body: Point = (0, 0)) -> None:
+    def __init__(self, title: str, look: Look = PLAIN, body: Size = (0, 0)) -> None:
         self.title, self.look = title, look
         self.head = text_height(title, NORMAL) + (6 if body[1] else 13)
         width = max(text_width(title, NORMAL, bold=True), body[0], 24) + 2 * PAD

@@ -89,7 +89,7 @@ def curve(ax: Axes, xs: Array, ys: Array, filled: bool = False, **style: Any) ->
     order = np.argsort(xs)
     if filled:
         ax.fill_between(xs[order], ys[order], color=style["color"], alpha=0.15, linewidth=0)
-    return ax.plot(xs[order], ys[order], **style)[0]
+    return ax.plot(xs[order], ys[order], linewidth=2, **style)[0]
 
 
 def label_curves(ax: Axes, across: str) -> None:

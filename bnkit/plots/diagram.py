@@ -16,7 +16,7 @@ from bnkit.inference.queries import marginals, posterior
 from bnkit.plots import cards
 from bnkit.plots.bare_graph import neighbourhood, read_places
 from bnkit.plots.cards import BarCard, Card, Look, TableCard
-from bnkit.plots.layout import Link, Point, too_large
+from bnkit.plots.layout import Link, Place, too_large
 from bnkit.plots.page import ARROW, UNDIRECTED, KeyItem, Note, Stroke, Swatch, Tick, draw_graph
 from bnkit.plots.style import GREY, SKY, figure_of, to_png, wrapped
 
@@ -77,7 +77,7 @@ def plot_network(
 
 def places_of(
     model: Model, chosen: Scope, pos: Keyed | None, direction: str
-) -> dict[int, Point] | None:
+) -> dict[int, Place] | None:
     """`pos`, or else the model's own positions, unless a `direction` asks for layers."""
     if pos is not None:
         return read_places(model.labels, chosen, pos)

@@ -49,7 +49,7 @@ def plot_distribution(
     else:
         ax = curve_axes(ax)
         colour = PALETTE[len(ax.lines) % len(PALETTE)]
-        line = charts.curve(ax, xs, new.values, filled=True, color=colour, linewidth=2)
+        line = charts.curve(ax, xs, new.values, filled=True, color=colour)
         line.set_label(safe(new.label))
         drawn = [*(other for other in earlier if other.line), new._replace(line=line)]
         charts.label_curves(ax, axes[0].owner)

@@ -13,10 +13,11 @@ from pygraphviz import AGraph
 from bnkit.core.errors import TooLargeError, check_choice
 from bnkit.core.numbers import Array
 
-Point = tuple[float, float]  # in points, from the top left
+Place = tuple[float, float]  # in points, from the top left
+Size = tuple[float, float]  # a width and a height, in points
 Link = tuple[int, int]  # an edge, by the numbers of its ends
-Route = tuple[Point, ...]  # the control points of a chain of cubic curves, then the arrow's tip
-Attributes = dict[str, str]  # of a node, for Graphviz
+Route = tuple[Place, ...]  # the control points of a chain of cubic curves, then the arrow's tip
+GraphvizNode = dict[str, str]  # its size, its shape and any place
 
 MOST_NODES = 250
 MOST_EDGES = 500
@@ -33,8 +34,8 @@ _GRAPHVIZ = threading.Lock()  # it keeps its state in globals
 
 
 class Layout(NamedTuple):
-    size: Point
-    centres: dict[int, Point]
+    size: Size
+    centres: dict[int, Place]
     routes: dict[Link, Route]
 
 
@@ -53,16 +54,15 @@ def check_size(nodes: int, edges: int) -> None:
 
 @lru_cache(maxsize=32)
 def lay_out(
-    sizes: tuple[Point, ...],
+    sizes: tuple[Size, ...],
     edges: tuple[Link, ...],
     direction: str = "auto",
-    places: tuple[Point, ...] | None = None,
+    places: tuple[Place, ...] | None = None,
     diamonds: frozenset[int] = frozenset(),
 ) -> Layout:
     """Nodes of `sizes` at `places`, whose y runs upwards, or else in layers."""
     check_choice("direction", direction, ["auto", *DIRECTIONS])
-    check_size(len(sizes), len(edges))
-    nodes = {v: _attributes(size, v in diamonds) for v, size in enumerate(sizes)}
+    nodes = {v: _node(size, v in diamonds) for v, size in enumerate(sizes)}
     if places:
         for v, (x, y) in enumerate(_stretched(np.array(places, float), np.array(sizes))):
             nodes[v]["pos"] = f"{x:.2f},{y:.2f}"
@@ -80,7 +80,7 @@ def lay_out(
     return layout
 
 
-def _attributes(size: Point, diamond: bool) -> Attributes:
+def _node(size: Size, diamond: bool) -> GraphvizNode:
     width, height = (f"{(points + CLEARANCE) / 72:.3f}" for points in size)
     return {"width": width, "height": height, "shape": "diamond" if diamond else "box"}
 
@@ -101,7 +101,7 @@ def _stretched(places: Array, sizes: Array) -> Array:
     return (best - best.min(axis=0)) / np.maximum(1, np.ptp(best, axis=0) / end_to_end)
 
 
-def _with_rows(layout: Layout, loose: dict[int, Point]) -> Layout:
+def _with_rows(layout: Layout, loose: dict[int, Size]) -> Layout:
     """`layout`, with the unlinked nodes in rows beneath it."""
     (width, height), centres = layout.size, dict(layout.centres)
     area = sum((w + BESIDE) * (h + BESIDE) for w, h in loose.values())
@@ -116,7 +116,7 @@ def _with_rows(layout: Layout, loose: dict[int, Point]) -> Layout:
     return Layout((width, height), centres, layout.routes)
 
 
-def _layers(nodes: dict[int, Attributes], edges: tuple[Link, ...], direction: str) -> Layout:
+def _layers(nodes: dict[int, GraphvizNode], edges: tuple[Link, ...], direction: str) -> Layout:
     """Layers that run downwards, unless another arrangement fits a page much better."""
     span = _span(edges)
     if span > MOST_SPAN:
@@ -160,7 +160,7 @@ def _staggered(edges: tuple[Link, ...]) -> dict[Link, int]:
     return lengths
 
 
-def _arrange(nodes: dict[int, Attributes], lengths: dict[Link, int], way: str) -> Layout:
+def _arrange(nodes: dict[int, GraphvizNode], lengths: dict[Link, int], way: str) -> Layout:
     """Broad layers are set further apart, or the edges between them would run flat and merge."""
     dot = partial(_graphviz, "dot", nodes, lengths, rankdir=way, nodesep=0.22, nslimit=4)
     layout = dot(ranksep=LAYER_GAP)
@@ -170,7 +170,7 @@ def _arrange(nodes: dict[int, Attributes], lengths: dict[Link, int], way: str) -
 
 
 def _graphviz(
-    program: str, nodes: dict[int, Attributes], lengths: dict[Link, int], **settings: object
+    program: str, nodes: dict[int, GraphvizNode], lengths: dict[Link, int], **settings: object
 ) -> Layout:
     with _GRAPHVIZ:
         graph = AGraph(directed=True, **settings)
@@ -186,7 +186,7 @@ def _graphviz(
         splines = {edge: graph.get_edge(*edge).attr["pos"].split() for edge in lengths}
         graph.close()
 
-    def point(text: str) -> Point:
+    def point(text: str) -> Place:
         x, y = map(float, text.split(",")[-2:])
         return x - left, top - y
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from bnkit.plots.canvas import LARGE, SMALL, Canvas, fitted, text_height, text_width
 from bnkit.plots.cards import Card, Look, draw_tick
-from bnkit.plots.layout import Layout, Link, Point, lay_out
+from bnkit.plots.layout import Layout, Link, Place, Size, lay_out
 from bnkit.plots.style import MUTED
 
 MARGIN, SYMBOL, KEY_ROW = 12.0, 22.0, 17.0
@@ -43,8 +43,8 @@ UNDIRECTED = Stroke("direction not settled by the data", directed=False)
 
 
 def open_sheet(
-    size: Point, title: str, key: Sequence[KeyItem], ax: Axes | None, shown: bool = True
-) -> tuple[Canvas, Point]:
+    size: Size, title: str, key: Sequence[KeyItem], ax: Axes | None, shown: bool = True
+) -> tuple[Canvas, Place]:
     """A canvas with its title and key drawn, and the corner of the room left for `size`."""
     width = max(size[0], NARROWEST if title or key else 0, *map(_entry_width, key))
     title = fitted(str(title), width, LARGE)
@@ -94,7 +94,7 @@ def _draw_entry(canvas: Canvas, entry: KeyItem, x: float, y: float) -> None:
     canvas.text(x + _indent(entry), y, entry.meaning, colour=MUTED)
 
 
-def _draw_edge(canvas: Canvas, route: list[Point], stroke: Stroke, gid: str | None = None) -> None:
+def _draw_edge(canvas: Canvas, route: list[Place], stroke: Stroke, gid: str | None = None) -> None:
     *curve, tip = route
     if stroke.directed:
         canvas.arrowhead(curve[-1], tip, stroke.colour, stroke.width)
@@ -107,7 +107,7 @@ def arrange(
     cards: Mapping[int, Card],
     edges: Iterable[Link],
     direction: str,
-    pos: Mapping[int, Point] | None,
+    pos: Mapping[int, Place] | None,
 ) -> Layout:
     """The layout of `cards` and `edges`, under their own numbers."""
     numbers, place = list(cards), {v: i for i, v in enumerate(cards)}
@@ -129,7 +129,7 @@ def draw_graph(
     title: str = "",
     key: Sequence[KeyItem] = (),
     direction: str = "auto",
-    pos: Mapping[int, Point] | None = None,
+    pos: Mapping[int, Place] | None = None,
     ax: Axes | None = None,
     shown: bool = True,
 ) -> Axes:

@@ -130,12 +130,12 @@ def figure_of(ax: Axes) -> Figure:
     return figure.figure  # through a subfigure
 
 
-def save_figure(ax: Axes, path: PathLike, dpi: float = DPI) -> None:
+def save_figure(ax: Axes, path: PathLike) -> None:
     """Write the figure that holds `ax` as PNG, SVG or PDF, by the suffix of `path`."""
     check_format(path)
     figure = figure_of(ax)
     with atomic(path) as draft:
-        figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=_dpi(figure, dpi))
+        figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=_dpi(figure, DPI))
 
 
 def to_png(figure: Figure, dpi: float = DPI) -> bytes:

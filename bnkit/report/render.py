@@ -13,7 +13,6 @@ from itertools import pairwise, takewhile
 from typing import Any, TypeAlias
 
 from bnkit.core.numbers import show_short
-from bnkit.report import latex, latex_formulas, latex_tables
 
 PREVIEW_ROWS = 60
 WIDTH = 96
@@ -210,6 +209,8 @@ def _markdown(block: Block) -> str:
 
 
 def _latex(block: Block) -> str:
+    from bnkit.report import latex_formulas, latex_tables  # their patterns are slow to compile
+
     if isinstance(block, Picture):
         size = f"width={min(block.width, latex_tables.PAGE_WIDTH):.0f}pt"
         return f"\\begin{{center}}\\includegraphics[{size}]{{{block.file}}}\\end{{center}}\n"
@@ -253,6 +254,8 @@ class Report:
 
     def to_latex(self, standalone: bool = False) -> str:
         """LaTeX that needs no package: a fragment, or with `standalone` a whole document."""
+        from bnkit.report import latex
+
         body = "\\par\n" + "\n\\medskip\n".join(map(_latex, self.blocks()))
         return latex.document(body) if standalone else body
 

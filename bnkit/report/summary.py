@@ -1,12 +1,12 @@
 """A model as people read it: its factorisation, its tables and its questions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from bnkit.core.errors import counted, listing
 from bnkit.core.model import Model
-from bnkit.core.names import spaced
+from bnkit.core.names import Labels, spaced
 from bnkit.core.noisy import NoisyMax
 from bnkit.core.numbers import show_alike
 from bnkit.core.variable import Variable
@@ -46,18 +46,23 @@ def cpt_frame(model: Model, v: int, exact: bool) -> "pd.DataFrame":
     return pd.DataFrame(values.copy(), index, index_of([variable.labels]))
 
 
-def cpt_table(model: Model, variable: Variable) -> Table:
-    keys = product(*(model[parent].states for parent in variable.parents))
+def state_table(axes: Sequence[Labels], columns: Sequence[str], cells: Iterable[str]) -> Table:
+    """A row for each joint state of `axes`. The `cells` fill its `columns`, row by row."""
+    texts = iter(cells)
+    rows = [[*key, *islice(texts, len(columns))] for key in product(*(x.texts for x in axes))]
+    return Table([*(axis.owner for axis in axes), *columns], rows, len(axes))
+
+
+def _cpt_table(model: Model, variable: Variable) -> Table:
     if variable.payoffs is None:
-        numbers, columns = variable.numbers, _headings(variable)
+        numbers, columns = variable.numbers, headings(variable)
     else:
         numbers, columns = variable.payoffs, [variable.name]
-    texts = iter(show_alike(numbers.ravel().tolist()))
-    rows = [[*key, *islice(texts, len(columns))] for key in keys]
-    return Table([*variable.parents, *columns], rows, len(variable.parents))
+    parents = [model[parent].labels for parent in variable.parents]
+    return state_table(parents, columns, show_alike(numbers.ravel().tolist()))
 
 
-def _headings(variable: Variable) -> list[str]:
+def headings(variable: Variable) -> list[str]:
     return [spaced(f"{variable.name}={state}") for state in variable.states]
 
 
@@ -67,7 +72,7 @@ def _causes(model: Model, variable: Variable, noisy: NoisyMax) -> Table:
     texts = iter(show_alike(noisy.rows.ravel().tolist()))
     rows = [[name, *islice(texts, len(variable.states))] for name in [*names, "(leak)"]]
     kind = "noisy-OR" if len(variable.states) == 2 else "noisy-MAX"
-    return Table([f"{kind}: each cause alone", *_headings(variable)], rows)
+    return Table([f"{kind}: each cause alone", *headings(variable)], rows)
 
 
 def _tables(model: Model, variables: Iterable[Variable]) -> Iterator[Block]:
@@ -78,7 +83,7 @@ def _tables(model: Model, variables: Iterable[Variable]) -> Iterator[Block]:
         if variable.noisy:
             yield _causes(model, variable, variable.noisy)
         elif variable.kind != "decision":
-            yield cpt_table(model, variable)
+            yield _cpt_table(model, variable)
 
 
 def _cells_shown(variable: Variable) -> int:

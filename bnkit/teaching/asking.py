@@ -28,7 +28,7 @@ def usual_findings(evidence: Evidence, targets: Scope) -> Evidence:
 
     They lie two arrows away if they can. Where there are none, a cause is observed instead.
     """
-    model, graph = evidence.model, evidence.model.graph
+    graph = evidence.model.graph
     taken = {*targets, *evidence.do}
     children = {child for v in targets for child in graph.children[v]}
     near = children.union(*(graph.children[v] for v in children)) - taken
@@ -37,7 +37,7 @@ def usual_findings(evidence: Evidence, targets: Scope) -> Evidence:
     for v in last[:FINDINGS] or sorted(graph.ancestors(targets) - taken)[:1]:
         chances = queries.posterior(evidence, (v,))[0].tolist()
         options = [
-            Evidence(model, evidence.hard | {v: state}, do=evidence.do)
+            evidence.observing(v, state)
             for state in sorted(range(len(chances)), key=chances.__getitem__)
             if chances[state]
         ]

@@ -4,7 +4,7 @@ As plain values in the teacher's key, so that marking does not depend on how ver
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from bnkit.core.graph import Edge
 from bnkit.core.model import About, Model, Question
+from bnkit.core.numbers import show_alike
 from bnkit.core.variable import Variable
 from bnkit.report import summary
 from bnkit.report.render import Block, Heading, Table, Text
@@ -34,25 +35,19 @@ def tables_of(setting: Setting) -> Iterator[Block]:
             yield Heading(summary.term(variable))
             if variable.description:
                 yield Text(variable.description)
-            table = _in_decimals(summary.cpt_table(setting, variable), variable)
-            if len(variable.name) > LONG_NAME:
-                table = replace(table, header=[*variable.parents, *variable.states])
-            yield table
+            yield _table(setting, variable)
     else:
         yield Heading(f"The {len(setting.rows)} cases")
         yield Table(setting.columns, setting.rows, len(setting.columns))
 
 
-def _in_decimals(table: Table, variable: Variable) -> Table:
-    """Left alone, tables of round numbers would have 3/10 beside 0.35."""
-    numbers = variable.fractions.reshape(len(table.rows), -1)
-    if any(1000 % p.denominator for p in numbers.flat):
-        return table
-    rows = [
-        [*row[: table.labels], *(f"{float(p):g}" for p in own)]
-        for row, own in zip(table.rows, numbers)
-    ]
-    return replace(table, rows=rows)
+def _table(model: Model, variable: Variable) -> Table:
+    numbers = variable.fractions.ravel().tolist()
+    # Left alone, tables of round numbers would have 3/10 beside 0.35.
+    is_round = all(1000 % p.denominator == 0 for p in numbers)
+    cells = [f"{float(p):g}" for p in numbers] if is_round else show_alike(numbers)
+    columns = variable.states if len(variable.name) > LONG_NAME else summary.headings(variable)
+    return summary.state_table([model[name].labels for name in variable.parents], columns, cells)
 
 
 def to_plain(setting: Setting) -> dict[str, Any]:

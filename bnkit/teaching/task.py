@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import repeat
 
 from bnkit.report.distribution import Distribution
 from bnkit.report.render import Block, Report, Table
+from bnkit.report.summary import state_table
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,4 @@ class Task:
     @property
     def blank(self) -> Table:
         """The table to fill in."""
-        states = product(*(axis.texts for axis in self.answer.axes))
-        rows = [[*key, *[""] * len(self.columns)] for key in states]
-        return Table([*self.answer.variables, *self.columns], rows, len(self.answer.axes))
+        return state_table(self.answer.axes, self.columns, repeat(""))
