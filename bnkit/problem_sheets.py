@@ -21,6 +21,7 @@ from bnkit.core.names import as_list, spaced
 from bnkit.core.numbers import to_floats
 from bnkit.data import read_cases, weighed
 from bnkit.explaining import steps
+from bnkit.formats.registry import FORMATS, OTHERS
 from bnkit.inference import prune
 from bnkit.inference.ancestral import generator
 from bnkit.network import Network
@@ -122,8 +123,10 @@ def names_a_model(source: object) -> TypeGuard[PathLike]:
     """Whether `source` is the name or the path of a model, and not of a data set."""
     if not isinstance(source, str | os.PathLike):
         return False
-    is_table = Path(source).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
-    return not is_table and str(source).casefold() not in course_files(".csv")
+    suffix = Path(source).suffix.lower()
+    if suffix:  # a table of cases may have any other, and a workbook is taken for one
+        return suffix in {*FORMATS, *OTHERS, ".gz"} - {".xlsx"}
+    return str(source).casefold() not in course_files(".csv")
 
 
 def _refuse(kind: str, **options: object) -> None:

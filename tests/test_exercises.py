@@ -305,3 +305,44 @@ def test_the_command_writes_latex_that_compiles_with_names_as_text(tmp_path):
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", path.name]
         done = subprocess.run(command, cwd=path.parent, capture_output=True, errors="replace")
         assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-2000:]
+
+
+@pytest.mark.parametrize(
+    ("name", "states"),
+    [
+        ("prior", ["a", "b"]),
+        ("posterior", ["a", "b"]),
+        ("Likelihood", ["low", "high"]),
+        ("the  cause", ["very  low", "very\xa0high"]),
+        ("Drawn", ["Question 1 (easy)", "Question 2 (hard)"]),
+    ],
+)
+def test_right_answers_are_right_whatever_the_names(name, states, tmp_path):
+    rows = dict(zip(states, [[0.8, 0.2], [0.4, 0.6]]))
+    net = bnkit.Network(
+        {
+            name: {"states": states, "table": [0.3, 0.7]},
+            "B": {"states": ["y", "n"], "parents": [name], "table": rows},
+        }
+    )
+    sheet = bnkit.exercises(net, 1, target=name, given={"B": "y"})
+    sheet.save(tmp_path)
+    tables, path = printed_tables(sheet[0]), tmp_path / "students/version-01/answers-01.xlsx"
+    book = openpyxl.load_workbook(path)
+    for row, state in enumerate(states, 7):
+        prior, likelihood = tables[name][()][state], tables["B"][(state,)]["y"]
+        numbers = prior, likelihood, prior * likelihood, sheet[0].answers[0][state]
+        for column, number in enumerate(numbers, 2):
+            book.active.cell(row, column, str(number))
+    book.save(path)
+    assert bnkit.mark([path], sheet).to_pandas()["verdict"].tolist() == ["right"]
+
+
+def test_any_blank_line_parts_a_story():
+    sheet = bnkit.exercises("cookie", 1, story="One.\r\n\r\nTwo.\n \nThree.")
+    assert "<p>One.</p>\n<p>Two.</p>\n<p>Three.</p>" in sheet[0].to_html()
+
+
+def test_a_table_of_cases_may_have_any_suffix(tmp_path):
+    bnkit.load_data("play_tennis").to_csv(tmp_path / "tennis.tab", sep="\t", index=False)
+    assert bnkit.exercises(tmp_path / "tennis.tab", 1)[0].answers[0].variables == ["PlayTennis"]

@@ -21,7 +21,7 @@ ADVICE = (
     "Write fractions, decimals of three or more significant digits, or products such as 0.3*0.25.",
 )
 _VERSION = re.compile(rf"version \d+, code [{CODE_LETTERS}]{{{CODE_LENGTH}}}\b")
-_QUESTION = re.compile(r"Question (\d+) \(")
+_QUESTION = re.compile(r"Question (\d+) \(version")
 
 
 class BookRow(NamedTuple):
@@ -110,13 +110,17 @@ def _table(block: list[BookRow], blank: Table) -> list[BookRow]:
     top = next((line for line in block if set(header) <= set(line.cells)), None)
     if top is None:
         return block  # its headings were changed, so the marker makes of it what it can
-    columns = [top.cells.index(heading) for heading in header]
+    columns: list[int] = []
+    for heading in header:  # a variable may have the name of a column to fill in
+        places = [j for j, cell in enumerate(top.cells) if cell == heading]
+        columns.append(next((j for j in places if j not in columns), places[0]))
+    states = {tuple(_tidy(row[: blank.labels])): row[: blank.labels] for row in blank.rows}
     rows: dict[tuple[str, ...], BookRow] = {}
     for line in block[block.index(top) + 1 :]:
         cells = [line.cells[j] if j < len(line.cells) else "" for j in columns]
-        if all(cells[: blank.labels]):
-            rows.setdefault(tuple(cells[: blank.labels]), BookRow(cells, line.place))
-    states = [tuple(_tidy(row[: blank.labels])) for row in blank.rows]
-    if rows.keys() >= set(states):
+        key, numbers = tuple(cells[: blank.labels]), cells[blank.labels :]
+        if all(key):  # a state gets back the very spaces that the model has
+            rows.setdefault(key, BookRow([*states.get(key, key), *numbers], line.place))
+    if rows.keys() >= states.keys():
         rows = {key: rows[key] for key in states}
-    return [BookRow(header, top.place), *rows.values()]
+    return [BookRow(list(blank.header), top.place), *rows.values()]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,7 +88,8 @@ class SheetVersion(Report):
         )
 
     def _givens(self) -> Iterator[Block]:
-        yield from (Text(part) for part in self._cover.story.split("\n\n") if part.strip())
+        paragraphs = re.split(r"\n\s*\n", self._cover.story)
+        yield from (Text(part.strip()) for part in paragraphs if part.strip())
         yield self._cover.picture
         yield from settings.tables_of(self._setting)
 
