@@ -92,3 +92,13 @@ def test_a_page_needs_no_anywidget_and_a_notebook_names_it(tmp_path):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "bnkit[notebook]" in done.stderr.splitlines()[-1]
     assert (tmp_path / "a.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("weights", "chance"),
+    [([1, 1], 0.5), (["1e-400", "3e-400"], 0.25), (["1e400", "3e400"], 0.25)],
+)
+def test_likelihoods_come_back_with_their_ratio(weights, chance):
+    net = bnkit.Network({"A": {"states": ["0", "1"], "table": [0.5, 0.5]}})
+    view = net.explore({"A": dict(zip("01", weights))})
+    assert net.query("A", view.given, engine="compiled")["0"] == pytest.approx(chance)

@@ -13,6 +13,7 @@ from bnkit.core.aliases import Given, Keyed, Names, PathLike
 from bnkit.core.errors import BnkitError, TooLargeError, at, check_choice
 from bnkit.core.evidence import Evidence, read_evidence
 from bnkit.core.files import atomic, user_path
+from bnkit.core.floats import fits_float
 from bnkit.core.model import Model
 from bnkit.core.numbers import to_floats
 from bnkit.explorer import assets
@@ -145,7 +146,11 @@ class Explorer:
         states = [(v, s, True) for v, s in evidence.do.items()]
         states += [(v, s, False) for v, s in evidence.hard.items()]
         found = [(v, np.arange(sizes[v]) == s, done) for v, s, done in states]
-        found += [(v, to_floats(weights), False) for v, weights in evidence.soft.items()]
+        for v, weights in evidence.soft.items():
+            largest = weights.max()  # only their ratios matter, and floats must keep those
+            found.append(
+                (v, to_floats(weights if fits_float(largest) else weights / largest), False)
+            )
         return [
             {"variable": v, "weights": weights.astype(float).tolist(), "set": done}
             for v, weights, done in found
@@ -159,8 +164,11 @@ class Explorer:
             states = [state for state, weight in weights.items() if weight]
             if finding["set"] != intervened:
                 continue
-            if set(weights.values()) <= {0, 1}:
-                named[variable.name] = states[0] if len(states) == 1 else states
+            is_plain = set(weights.values()) <= {0, 1}
+            if is_plain and len(states) == 1:
+                named[variable.name] = states[0]
+            elif is_plain and len(states) < len(weights):  # all of 0, 1, 2 could be likelihoods
+                named[variable.name] = states
             else:
                 named[variable.name] = weights
         return named
