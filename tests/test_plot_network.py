@@ -418,3 +418,14 @@ def test_the_command_draws_every_kind_of_model(tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
     refused = run_cli("plot", "umbrella", "Rain=yes", "-o", tmp_path / "a.png")
     assert "with no findings" in refused.output
+
+
+def test_an_edge_that_runs_both_ways_in_one_structure_is_two_edges():
+    one, both = [("A", "B")], [("A", "B"), ("B", "A")]
+    assert {"in both", "only in the first"} <= set(texts(bnkit.plot_difference(both, one)))
+    assert {"in both", "only in the second"} <= set(texts(bnkit.plot_difference(one, both)))
+
+
+def test_an_svg_holds_no_character_that_xml_forbids(tmp_path):
+    bnkit.Structure([("a\ufffeb", "c")]).plot().figure.savefig(tmp_path / "a.svg")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")

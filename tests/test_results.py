@@ -250,3 +250,9 @@ def test_without_pruning_every_table_is_used_and_the_last_factor_is_the_joint(mo
         assert "Pruned" not in str(steps)
         joint = [net.probability({target: s, **given}, engine="exact") for s in net.states(target)]
         assert list(steps.factors.values())[-1].array.tolist() == joint
+
+
+def test_latex_keeps_other_digits_and_doubled_apostrophes_as_text():
+    assert "[U+0663]" in Document([Text("-٣")]).to_latex()
+    assert "[U+FF11]" in Document([Table(["１ + 2"], [])]).to_latex()
+    assert "5'{}' pipe" in Document([Text("5'' pipe")]).to_latex()

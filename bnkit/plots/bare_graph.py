@@ -82,9 +82,12 @@ def differences(
     first, second = (wrapped(name, 30, 1) for name in names)
     lost = Stroke(f"only in {first}", RED, 1.8, "dashed")
     gained = Stroke(f"only in {second}", BLUE, 2.4)
-    strokes = {edge: _as(lost, a[edge]) for edge in a if edge not in b and edge[::-1] not in b}
+    # An edge of `b` is held against its reverse in `a`, unless either structure has both.
+    twins = {edge: edge if edge in a or edge[::-1] in b else edge[::-1] for edge in b}
+    matched = set(twins.values())
+    strokes = {edge: _as(lost, a[edge]) for edge in a if edge not in matched}
     for edge, directed in b.items():
-        twin = edge if edge in a else edge[::-1]
+        twin = twins[edge]
         if twin not in a:
             strokes[edge] = _as(gained, directed)
         elif twin == edge or not (directed and a[twin]):

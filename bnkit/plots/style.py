@@ -34,7 +34,7 @@ MOST_PIXELS = 60_000_000
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # for text shown as typed
 # After a space, at a joint of snake_case or a-b/c, or before a hump of camelCase.
 _BETWEEN_WORDS = re.compile(r"(?<= )(?! )|(?<=\w[_/-])(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def new_axes(ax: Axes | None = None, size: tuple[float, float] = (6.4, 3.6)) -> Axes:

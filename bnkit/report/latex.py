@@ -67,7 +67,7 @@ def _character(c: str) -> str:
 
 def _escaped(text: str) -> str:
     escaped = "".join(map(_character, text))
-    return re.sub("-(?=-)", "-{}", escaped)  # two hyphens would make a dash
+    return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # two would join, as a dash or a quote
 
 
 @cache

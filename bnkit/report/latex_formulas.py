@@ -13,17 +13,18 @@ _INSIDE = {" | ": r" \mid ", ", ": r",\penalty400{}", "=": r"{=}\penalty2000{}"}
 _INSIDE |= {" = ": r"\,{=}\penalty2000\,", "(": "(", ")": ")"}
 
 _BRACKETS = r"\((?:[^()]++|\([^()]*+\))*+\)"
-_TERM = rf"\b(?:P|L|EU|f\d+){_BRACKETS}"  # P(Gas=yes | do(Fraud=no))
+_TERM = rf"\b(?:P|L|EU|f[0-9]+){_BRACKETS}"  # P(Gas=yes | do(Fraud=no))
 _SUM = rf"Σ over [^Σ]{{1,2000}}? of (?={_TERM})"
-_POWER = r"\d\.\d+e[-+]\d+"
-_WHOLE = r"(?:\d+|\([\d.]+(?: ?[+×] ?[\d./]+)+\))"  # 3, or (3 + 1)
+# Digits are [0-9], as those of other scripts must be escaped like letters.
+_POWER = r"[0-9]\.[0-9]+e[-+][0-9]+"
+_WHOLE = r"(?:[0-9]+|\([0-9.]+(?: ?[+×] ?[0-9./]+)+\))"  # 3, or (3 + 1)
 _FRACTION = rf"{_WHOLE}/{_WHOLE}"
-_UNSIGNED = rf"(?:{_POWER}|{_FRACTION}|\d+(?:\.\d+)?)"
-_NUMBER = rf"(?<![\w./,-])(?:-?{_UNSIGNED}|\(-[\d.]+\))(?![\w/%]|[.,]\d)"
+_UNSIGNED = rf"(?:{_POWER}|{_FRACTION}|[0-9]+(?:\.[0-9]+)?)"
+_NUMBER = rf"(?<![\w./,-])(?:-?{_UNSIGNED}|\(-[0-9.]+\))(?![\w/%]|[.,][0-9])"
 _OPERATOR = rf" [{''.join(_OPERATORS)}] "
 _ATOM = rf"(?:{_SUM})?{_TERM}(?: {_TERM})*+|{_NUMBER}"
 _FORMULA = re.compile(rf"(?:{_ATOM})(?:{_OPERATOR}(?:{_ATOM}))*+")
-_SPACED = re.compile(rf"{_OPERATOR}| \| |-(?=\d)")  # wider as mathematics
+_SPACED = re.compile(rf"{_OPERATOR}| \| |-(?=[0-9])")  # wider as mathematics
 _TOKEN = re.compile(f"(?P<sum>{_SUM})|(?P<term>{_TERM})|(?P<number>{_NUMBER})|{_OPERATOR}| ")
 
 
