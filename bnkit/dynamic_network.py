@@ -294,7 +294,12 @@ class DynamicNetwork(GraphicalModel):
     # The working
 
     def explain(
-        self, seen: Seen, target: Names | None = None, *, start: Belief | None = None
+        self,
+        seen: Seen,
+        target: Names | None = None,
+        *,
+        start: Belief | None = None,
+        unknown: Literal["raise", "blank"] = "raise",
     ) -> FilterSteps:
         """Filtering by hand: at each step a prediction, and then a Bayes table for `target`.
 
@@ -302,7 +307,7 @@ class DynamicNetwork(GraphicalModel):
         """
         from bnkit.dynamic.worked import FilterSteps
 
-        rows = self._read(seen)
+        rows = self._read(seen, None, unknown)
         return FilterSteps(self._slices, rows, self._one_target(target, rows), start)
 
     def _one_target(self, target: Names | None, seen: Sequences) -> int:
@@ -315,7 +320,12 @@ class DynamicNetwork(GraphicalModel):
         return targets[0]
 
     def viterbi_table(
-        self, seen: Seen, over: Names | None = None, *, scale_first: bool = False
+        self,
+        seen: Seen,
+        over: Names | None = None,
+        *,
+        scale_first: bool = False,
+        unknown: Literal["raise", "blank"] = "raise",
     ) -> ViterbiTable:
         """The working of `most_likely_path`, in fractions unless they would grow very long.
 
@@ -323,7 +333,7 @@ class DynamicNetwork(GraphicalModel):
         """
         from bnkit.dynamic.worked import ViterbiTable
 
-        rows = self._read(seen)
+        rows = self._read(seen, None, unknown)
         return ViterbiTable(self._track(rows, self._targets(over, rows), None), scale_first)
 
     # Sequences in and out
@@ -397,13 +407,14 @@ class DynamicNetwork(GraphicalModel):
         *,
         smoothed: bool = True,
         forecast: int = 0,
+        unknown: Literal["raise", "blank"] = "raise",
         ax: Axes | None = None,
         title: str | None = None,
     ) -> Axes:
         """Draw P(target) against time: filtered, `smoothed`, and `forecast` so many steps ahead."""
         from bnkit.dynamic.time_plot import LABELLED_STEPS, plot_beliefs
 
-        rows = self._read(seen)
+        rows = self._read(seen, None, unknown)
         if len(rows.starts) > 1:
             raise BnkitError("a plot is of one sequence, and these are several.")
         v, n = self._one_target(target, rows), len(rows)

@@ -17,6 +17,7 @@ from bnkit.core.names import Labels, as_list, text_of
 from bnkit.inference import separation
 from bnkit.inference.plan import Scope
 from bnkit.report.paths import Paths
+from bnkit.report.summary import product_of
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -98,9 +99,7 @@ class Structure:
 
     def factorization(self) -> str:
         """The joint distribution as a product of each variable given its parents."""
-        given = {v: ", ".join(self.parents(v)) for v in self.variables}
-        terms = (f"P({v} | {parents})" if parents else f"P({v})" for v, parents in given.items())
-        return f"P({', '.join(given)}) = {' '.join(terms)}"
+        return product_of({v: self.parents(v) for v in self.variables})
 
     def to_networkx(self) -> nx.DiGraph:
         """A new DiGraph of `variables` and `edges`."""

@@ -625,3 +625,11 @@ def test_a_path_from_a_belief_sums_out_the_past(seed):
     assert net.most_likely_path(["y"], start=start)["H"].tolist() == [one.most_likely]
     two = net.unroll(3).query(["H[1]", "H[2]"], seen | {"O[2]": "x"})
     assert tuple(net.most_likely_path(["y", "x"], start=start)["H"]) == two.most_likely
+
+
+def test_the_working_takes_unknown_labels_as_blank_too():
+    days = bnkit.load("umbrella")
+    for show in days.explain, days.viterbi_table:
+        with pytest.warns(bnkit.BnkitWarning, match="counted as blank: Umbrella=maybe"):
+            working = show({"Umbrella": ["yes", "maybe"]}, unknown="blank")
+        assert str(working) == str(show({"Umbrella": ["yes", None]}))

@@ -255,3 +255,10 @@ def test_score_reads_classes_as_fit_does(tmp_path):
     table, clf = pd.read_csv(path), NaiveBayes().fit(path, "y")
     assert clf.score(table, table.y) == clf.score(path, "y") == 3 / 4
     assert NaiveBayes().fit(table, "y").score(path, "y") == 3 / 4
+
+
+def test_two_findings_that_read_alike_both_count():
+    X = pd.DataFrame({"a": ["b=c", "x"] * 4, "a=b": ["c", "c", "c", "x"] * 2})
+    clf = bnkit.NaiveBayes(alpha=1).fit(X, ["y", "n"] * 4)
+    working = clf.explain({"a": "b=c", "a=b": "c"})
+    assert working.posterior["y"] == F(5 * 5, 5 * 5 + 1 * 3)

@@ -154,7 +154,7 @@ def mark(
 
     if hints and not feedback:
         raise BnkitError("--hints is for the pages of --feedback FOLDER, so give that too.")
-    is_sheet = os.path.isdir(model) and not any(asked.values())
+    is_sheet = os.path.isdir(model) and not any(asked.values()) and asked["question"] is None
     reference, blocks = (model, []) if is_sheet else _reference(model, **asked)
     book = marking.mark(folder, reference, tolerance=tolerance, aliases=aliases)
     if output:

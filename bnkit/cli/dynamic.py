@@ -72,12 +72,17 @@ def _deliver(
 
 
 def _save_plot(
-    path: str | None, net: DynamicNetwork, seen: Seen, targets: Any, by: str | None, **view: Any
+    path: str | None,
+    net: DynamicNetwork,
+    seen: Seen,
+    targets: Any,
+    options: dict[str, Any],
+    **view: Any,
 ) -> None:
-    if path and by:
+    if path and options["by"]:
         raise click.UsageError("--plot draws one sequence, so it does not go with --by.")
     if path:
-        save_plot(net.plot_beliefs(seen, targets, **view), path)
+        save_plot(net.plot_beliefs(seen, targets, unknown=options["unknown"], **view), path)
 
 
 def _check_alone(output: str | None, by: str | None) -> None:
@@ -105,10 +110,10 @@ def filter_command(
     bnkit filter umbrella days.csv Rain -o beliefs.csv
     """
     seen, targets = _read_words(net, words)
-    _save_plot(plot, net, seen, targets, options["by"], smoothed=False)
+    _save_plot(plot, net, seen, targets, options, smoothed=False)
     if explain:
         _check_alone(output, options["by"])
-        emit(net.explain(seen, targets))
+        emit(net.explain(seen, targets, unknown=options["unknown"]))
     else:
         _deliver("Given the steps up to each", net.filter(seen, targets, **options), seen, output)
 
@@ -122,7 +127,7 @@ def smooth(
 ) -> None:
     """Print each step's belief, given all the steps."""
     seen, targets = _read_words(net, words)
-    _save_plot(plot, net, seen, targets, options["by"])
+    _save_plot(plot, net, seen, targets, options)
     found, remarks = net.smooth(seen, targets, **options), []
     if not output:
         log = net.log_likelihood(seen, by=options["by"], unknown=options["unknown"])
@@ -140,7 +145,7 @@ def forecast(
 ) -> None:
     """Print the beliefs for the steps to come."""
     seen, targets = _read_words(net, words)
-    _save_plot(plot, net, seen, targets, options["by"], smoothed=False, forecast=options["steps"])
+    _save_plot(plot, net, seen, targets, options, smoothed=False, forecast=options["steps"])
     _deliver("Forecast", net.forecast(seen, targets, **options), None, output)
 
 
@@ -154,7 +159,7 @@ def path(
     seen, over = _read_words(net, words)
     if explain:
         _check_alone(output, options["by"])
-        emit(net.viterbi_table(seen, over))
+        emit(net.viterbi_table(seen, over, unknown=options["unknown"]))
     else:
         _deliver("The most likely path", net.most_likely_path(seen, over, **options), seen, output)
 

@@ -54,7 +54,7 @@ RowWeights: TypeAlias = Name | Sequence[float] | Listed | None
 Edges: TypeAlias = Iterable[Sequence[Name]]
 """(parent, child) pairs."""
 
-Seed: TypeAlias = int | np.random.Generator | None
+Seed: TypeAlias = "int | np.random.Generator | None"  # as text, since that module is slow to load
 """What makes random draws repeat."""
 
 Utilities: TypeAlias = Keyed | PathLike

@@ -113,22 +113,25 @@ class Column:
             return (self.values.astype(str) if self.values.dtype == "f4" else self.values).astype(
                 float
             )
+        return numerals.read(numerals.without_unit(self.cells, unit), self._dialect_of(unit))
+
+    def _dialect_of(self, unit: str) -> numerals.Dialect:
         # Euros after the number are as sure a sign of a decimal comma as semicolons are.
         european = unit == "€" and numerals.matching(self.cells, "€$").any()
-        dialect = replace(self.dialect, separator=";") if european else self.dialect
-        return numerals.read(numerals.without_unit(self.cells, unit), dialect)
+        return replace(self.dialect, separator=";") if european else self.dialect
 
     def look_numeric(self, unit: str) -> Array:
         """Which values are numbers of `unit`, with one decimal mark or the other."""
         return numerals.are_numbers(numerals.without_unit(self.cells, unit))
 
-    def with_points(self) -> list[str]:
-        """The texts, with each number as Python writes it. One with two readings is refused."""
-        is_ambiguous = self.look_numeric("") & np.isnan(self.numbers)
+    def plain_texts(self, unit: str = "") -> Array:
+        """Each row's text, with a number of `unit` as Python writes it, if it is unambiguous."""
+        is_ambiguous = self.look_numeric(unit) & np.isnan(self.numbers_in(unit))
         if is_ambiguous.any():
             text = self.texts[is_ambiguous.argmax()]
             raise BnkitError(f"{quoted(text)} is ambiguous: write no mark between thousands.")
-        return numerals.as_python(self.cells, self.dialect)
+        plain = numerals.plain(numerals.without_unit(self.cells, unit), self._dialect_of(unit))
+        return np.array([*pc.coalesce(plain, self.cells).to_pylist(), ""], object)[self.codes]
 
     def row_numbers(self, unit: str = "") -> Array:
         """Each row's number, or NaN."""

@@ -98,8 +98,9 @@ def decimal_mark(cells: pa.Array, dialect: Dialect) -> str | None:
     return None if semicolons else "."  # where commas are decimal marks, 55.000 is thousands
 
 
-def _plain(cells: pa.Array, mark: str | None) -> pa.Array:
+def plain(cells: pa.Array, dialect: Dialect) -> pa.Array:
     """Each number as Python would write it, and null for any other cell."""
+    mark = decimal_mark(cells, dialect)
     valid = matching(cells, STYLES[mark or "."])
     if mark is None:
         valid = valid & ~matching(cells, "[.,]")
@@ -109,13 +110,7 @@ def _plain(cells: pa.Array, mark: str | None) -> pa.Array:
 
 def read(cells: pa.Array, dialect: Dialect) -> Array:
     """The number in each cell, or NaN. The cells share one decimal mark."""
-    plain = _plain(cells, decimal_mark(cells, dialect))
-    return np.asarray(plain.cast(pa.float64()).fill_null(math.nan))
-
-
-def as_python(cells: pa.Array, dialect: Dialect) -> list[str]:
-    """Each number as Python would write it, and any other cell as it is."""
-    return pc.coalesce(_plain(cells, decimal_mark(cells, dialect)), cells).to_pylist()
+    return np.asarray(plain(cells, dialect).cast(pa.float64()).fill_null(math.nan))
 
 
 def with_points(texts: list[str], dialect: Dialect, mixed: bool = False) -> list[str]:
@@ -123,7 +118,7 @@ def with_points(texts: list[str], dialect: Dialect, mixed: bool = False) -> list
     joined = "".join(texts)
     if "," in joined or ("." in joined and dialect.separator == ";"):
         cells = trimmed(texts)
-        plain = _plain(cells, decimal_mark(cells, dialect))
-        if mixed or (np.asarray(plain.is_valid()) | are_markers(cells)).all():
-            return pc.coalesce(plain, cells).to_pylist()
+        numbers = plain(cells, dialect)
+        if mixed or (np.asarray(numbers.is_valid()) | are_markers(cells)).all():
+            return pc.coalesce(numbers, cells).to_pylist()
     return texts

@@ -13,13 +13,12 @@ from bnkit.core.codes import BLANK
 from bnkit.core.errors import BnkitError, at, counted, listing, quoted
 from bnkit.core.floats import NOISE, first_best, fits_float
 from bnkit.core.names import Labels, as_list, fold
-from bnkit.core.numbers import Array, Number, is_number, parse, to_fraction
+from bnkit.core.numbers import Array, Number, is_number, parse
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from bnkit.data import Cases
-    from bnkit.data.column import Column
 
 
 def read_utilities(utilities: Utilities, states: Labels) -> tuple[Labels, Array]:
@@ -68,7 +67,7 @@ def _as_grid(cases: Cases, states: Labels) -> pd.DataFrame:
     columns = [cases.column(cases.columns.index(x)) for x in frame.columns[2 if is_long else 1 :]]
     unit = unit_of([x for column in columns for x in column.texts if x and not is_number(x)])
     for column in columns:
-        frame[column.name] = _amounts(column, "" if unit in dates.UNITS else unit)
+        frame[column.name] = column.plain_texts("" if unit in dates.UNITS else unit)
     if is_long:
         rows, across = (frame[key].unique() for key in keys)
         frame = frame.set_index(keys).iloc[:, 0].unstack(fill_value="").loc[rows, across]
@@ -77,18 +76,6 @@ def _as_grid(cases: Cases, states: Labels) -> pd.DataFrame:
 
 def _has_figures(cell: object) -> bool:
     return any(map(str.isnumeric, str(cell)))
-
-
-def _amounts(column: Column, unit: str) -> Array:
-    """Each row's number by the file's own decimal mark, or else its text, such as 1/3."""
-    found: list[Any] = []
-    for text, x, is_numeric in zip(
-        column.texts, column.numbers_in(unit), column.look_numeric(unit)
-    ):
-        if is_numeric and np.isnan(x):
-            raise BnkitError(f"{quoted(text)} is ambiguous: write no mark between thousands.")
-        found.append(to_fraction(float(x)) if np.isfinite(x) else text)
-    return np.array([*found, ""], object)[column.codes]
 
 
 def _frame_rows(frame: Any, states: Labels) -> list[tuple[Any, Any]]:

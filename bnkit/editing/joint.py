@@ -130,9 +130,8 @@ def _numbers(cases: Cases, column: str) -> Array:
     """Probabilities that sum to 1, from such or from whole counts."""
     cells = _cells(cases, column)
     if cases.origin:
-        typed = cases.column(cases.columns.index(column))
         with at(f"{cases.name}, the column {column}"):
-            cells = np.array(typed.with_points(), object)[typed.codes].tolist()
+            cells = cases.column(cases.columns.index(column)).plain_texts().tolist()
     weights = []
     for row, cell in enumerate(cells):
         try:

@@ -1,5 +1,7 @@
 """Drawing a variable's state from the row of its table that its parents select."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from bnkit.core.aliases import Seed

@@ -1,5 +1,7 @@
 """Walking back through an elimination, to give each variable a state: the best, or a random one."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 

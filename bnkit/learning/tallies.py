@@ -170,11 +170,11 @@ class Tallies:
         for j, (value,) in codes.items():
             variable = self.features[j]
             if j in self.normals and not np.isnan(value):
-                name = f"{variable.name}={_shown(value, variable.unit)}"
+                name = _finding(variable.name, _shown(value, variable.unit))
                 factors[name] = from_logs_in_full(self.normals[j].log_densities(codes[j])[0])
                 normals[name] = self.normals[j]
             elif j in self.counts and value != BLANK:
-                name = f"{variable.name}={variable.states[value]}"
+                name = _finding(variable.name, variable.states[value])
                 counts = _smoothed(to_fractions(self.counts[j]), alpha)
                 plain, limit = normalised(counts, -1)[:, value], _in_the_limit(counts)[:, value]
                 factors[name] = np.where(zeros == zeros.min(), limit, plain)
@@ -205,6 +205,11 @@ def _binned(variable: Variable, numbers: Array) -> Variable:
     values = np.unique(numbers[np.isfinite(numbers)])
     cuts = quantile_cuts(values, np.ones(len(values)), len(values))
     return rebinned(variable, cuts)
+
+
+def _finding(name: str, state: str) -> str:
+    """A factor's name. One with "=" in it is bracketed, or two factors could be named alike."""
+    return f"({name})={state}" if "=" in name else f"{name}={state}"
 
 
 def _shown(number: float, unit: str) -> str:

@@ -172,6 +172,7 @@ class Distribution(Report, Mapping[Any, Number]):
 
         Several shares give a list.
         """
+        share = share.tolist() if isinstance(share, np.ndarray) else share
         if isinstance(share, Iterable) and not isinstance(share, str):
             return list(map(self.quantile, share))
         wanted = to_fraction(parse(share))

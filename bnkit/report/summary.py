@@ -1,6 +1,6 @@
 """A model as people read it: its factorisation, its tables and its questions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -25,15 +25,23 @@ def term(variable: Variable) -> str:
         return f"{variable.name}({parents})"
     if variable.kind == "decision":
         return f"{variable.name}, a decision" + (f" that knows {parents}" if parents else "")
-    return f"P({variable.name} | {parents})" if parents else f"P({variable.name})"
+    return _conditional([variable.name], variable.parents)
+
+
+def _conditional(asked: Iterable[str], given: Sequence[str]) -> str:
+    return f"P({', '.join(asked)} | {', '.join(given)})" if given else f"P({', '.join(asked)})"
+
+
+def product_of(parents: Mapping[str, Sequence[str]], given: Sequence[str] = ()) -> str:
+    """The joint distribution of the variables that have these `parents`, as a product."""
+    terms = (_conditional([name], own) for name, own in parents.items())
+    return f"{_conditional(parents, given)} = {' '.join(terms)}"
 
 
 def factorization(model: Model) -> str:
     """The joint distribution of the chance variables, given any decisions."""
-    chance = [model.variables[v] for v in model.of_kind("chance")]
-    decisions = ", ".join(model.names[v] for v in model.of_kind("decision"))
-    given = f" | {decisions}" if decisions else ""
-    return f"P({', '.join(v.name for v in chance)}{given}) = {' '.join(map(term, chance))}"
+    chance = {v.name: v.parents for v in model.variables if v.kind == "chance"}
+    return product_of(chance, [model.names[v] for v in model.of_kind("decision")])
 
 
 def cpt_frame(model: Model, v: int, exact: bool) -> "pd.DataFrame":

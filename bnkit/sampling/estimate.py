@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SamplingMethod: TypeAlias = Literal["likelihood-weighting", "rejection", "gibbs"]
-Sampler: TypeAlias = Callable[[Evidence, Scope, int, np.random.Generator], Convergence]
+Sampler: TypeAlias = Callable[[Evidence, Scope, int, "np.random.Generator"], Convergence]
 
 # Each method's sampler, its name in a sentence, and how it makes a sample.
 METHODS: dict[str, tuple[Sampler, str, str]] = {

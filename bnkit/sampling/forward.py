@@ -1,5 +1,7 @@
 """Cases drawn parents first, with the findings held fixed and weighed."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Gibbs sampling, in many short chains side by side. How far they differ gives the error."""
 
+from __future__ import annotations
+
 import math
 from typing import NamedTuple
 

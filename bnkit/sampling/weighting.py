@@ -1,5 +1,7 @@
 """Rejection sampling and likelihood weighting. The first is the second with weights of 0 and 1."""
 
+from __future__ import annotations
+
 import math
 from itertools import pairwise
 
