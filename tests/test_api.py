@@ -4,8 +4,6 @@ import ast
 import importlib
 import inspect
 import re
-import subprocess
-import sys
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
@@ -129,11 +127,3 @@ def test_every_returned_type_can_be_imported():
 
 def test_no_two_classes_share_a_name():
     assert_none(f"{name} in {modules}" for name, modules in CLASSES.items() if len(modules) > 1)
-
-
-def test_a_compiled_query_waits_for_no_slow_import():
-    program = (
-        "import sys, bnkit; bnkit.load('fraud').query('Fraud', engine='compiled'); "
-        "print(*{'numpy.random', 'pandas', 'pgmpy', 'matplotlib', 'sklearn'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []

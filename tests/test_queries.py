@@ -373,7 +373,7 @@ import sys, warnings, bnkit
 from bnkit.cli import main
 for words in "--help", "list", "query alarm HR BP=LOW --engine compiled", "query fraud F --exact":
     main(words.split(), standalone_mode=False)
-assert not {"pgmpy", "matplotlib", "pandas", "sklearn"} & set(sys.modules)
+assert not {"pgmpy", "matplotlib", "pandas", "sklearn", "numpy.random"} & set(sys.modules)
 filters = warnings.filters[:]
 assert bnkit.load("fraud").query("Fraud").engine == "pgmpy"
 assert warnings.filters == filters
