@@ -1,5 +1,6 @@
 """Time and peak memory on large inputs of unusual shape, each in a process of its own."""
 
+import gc
 import itertools
 import multiprocessing
 import resource
@@ -98,6 +99,7 @@ def measure(title, label):
         getattr(bnkit, name)  # imports are not timed
     cells = {}
     for name, work in JOBS[title][label]():
+        gc.collect()  # or one call would pay for the garbage of those before it
         start = time.perf_counter()
         work()
         cells[name] = f"{time.perf_counter() - start:.2f} s"

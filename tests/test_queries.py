@@ -148,7 +148,7 @@ def test_the_first_explanation_wins_among_very_many_ties():
     spec |= {f"B{i}": child(f"A{i}", {"y": 0, "n": 1}) for i in range(10)}
     spec["Z"] = child(list(spec)[:9], {"otherwise": 0.5})
     over = [f"B{i}" for i in range(10)] + [f"A{i}" for i in range(10)]
-    best = bnkit.Network(spec).mpe(over=over).assignment
+    best = bnkit.Network(spec).mpe({"Z": "y"}, over=over).assignment
     assert best == {name: "y" if name[0] == "B" else "n" for name in over}
 
 
