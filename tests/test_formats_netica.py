@@ -1,7 +1,7 @@
 """Netica's .dne and bnlearn's .dsc, against tables worked by hand."""
 
 import pytest
-from test_formats_read import WET, reader, swap
+from test_formats_read import WET, reader, swap, with_each
 
 import bnkit
 from bnkit import BnkitError
@@ -160,14 +160,7 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("suffix", "text", "message"),
-    [
-        pytest.param(suffix, swap(text, old, new), message, id=f"{suffix} {message}")
-        for (suffix, text), mistakes in MISTAKES.items()
-        for old, new, message in mistakes
-    ],
-)
+@with_each(MISTAKES)
 def test_a_mistake_is_named_with_its_line(read, suffix, text, message):
     with pytest.raises(BnkitError, match=f"a.{suffix}, {message}"):
         read(suffix, text)

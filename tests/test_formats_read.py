@@ -120,6 +120,16 @@ def swap(text, old, new):
     return text.replace(old, new)
 
 
+def with_each(mistakes):
+    """Run a test on each file that {(suffix, text): [(old, new, message), ...]} spoils."""
+    cases = [
+        pytest.param(suffix, swap(text, old, new), message, id=f"{suffix} {message}")
+        for (suffix, text), own in mistakes.items()
+        for old, new, message in own
+    ]
+    return pytest.mark.parametrize(("suffix", "text", "message"), cases)
+
+
 def reader(tmp_path):
     def read(suffix, content, **choices):
         path = tmp_path / f"a.{suffix}"
@@ -311,14 +321,7 @@ MISTAKES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("suffix", "text", "message"),
-    [
-        pytest.param(suffix, swap(text, old, new), message, id=f"{suffix} {message}")
-        for (suffix, text), mistakes in MISTAKES.items()
-        for old, new, message in mistakes
-    ],
-)
+@with_each(MISTAKES)
 def test_a_mistake_is_named_with_its_line(read, suffix, text, message):
     with pytest.raises(BnkitError, match=f"a.{suffix}, {message}"):
         read(suffix, text)

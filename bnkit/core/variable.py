@@ -71,9 +71,10 @@ def rescale(table: Array, tolerance: float = ROW_TOLERANCE) -> Array:
     is_tame = least(table) >= 0 and most(table) <= 1
     sums = table.sum(axis=-1, keepdims=True) if is_tame else check_rows(table, tolerance)
     misses = abs(sums - 1)
-    if most(misses) <= rounding:
+    worst = most(misses)
+    if worst <= rounding:
         return table
-    if most(misses) > min(tolerance, ROW_TOLERANCE):
+    if is_tame and worst > min(tolerance, ROW_TOLERANCE):
         check_rows(table, tolerance)
     return table / np.where(misses > rounding, sums, 1.0)
 

@@ -126,11 +126,12 @@ class Column:
 
     def plain_texts(self, unit: str = "") -> Array:
         """Each row's text, with a number of `unit` as Python writes it, if it is unambiguous."""
-        is_ambiguous = self.look_numeric(unit) & np.isnan(self.numbers_in(unit))
+        bare = numerals.without_unit(self.cells, unit)
+        plain = numerals.plain(bare, self._dialect_of(unit))
+        is_ambiguous = numerals.are_numbers(bare) & np.asarray(plain.is_null())
         if is_ambiguous.any():
             text = self.texts[is_ambiguous.argmax()]
             raise BnkitError(f"{quoted(text)} is ambiguous: write no mark between thousands.")
-        plain = numerals.plain(numerals.without_unit(self.cells, unit), self._dialect_of(unit))
         return np.array([*pc.coalesce(plain, self.cells).to_pylist(), ""], object)[self.codes]
 
     def row_numbers(self, unit: str = "") -> Array:

@@ -49,8 +49,9 @@ def from_joint(table: Any, probability: object, name: str) -> Model:
         given = listing(f"{n}={s[c[repeats[0]]]}" for n, s, c in zip(names, states, codes))
         raise BnkitError(f"{given} is given twice.").place(cases.place(repeats[0]))
     numbers = _numbers(cases, column)
+    shares = to_floats(numbers)
     for own, labels, rows in zip(names, states, codes):
-        check_no_totals(own, labels, np.bincount(rows, to_floats(numbers)).tolist())
+        check_no_totals(own, labels, np.bincount(rows, shares).tolist())
     joint = np.full(math.prod(shape), 0 * numbers[0])
     joint[cells] = numbers
     joint, variables = joint.reshape(shape), []

@@ -159,8 +159,8 @@ class Importer(Builder):
         model = super().model(order or self._order)
         if self._empty:
             # Parents first, so that a row is not blamed for what an earlier one lets through.
-            rank = {model.names[v]: i for i, v in enumerate(model.graph.order)}
-            for entry in sorted(self._empty, key=lambda entry: rank[entry[0].name]):
+            rank, index = model.graph.rank, model.labels.index
+            for entry in sorted(self._empty, key=lambda entry: rank[index[entry[0].name]]):
                 _check_unreachable(model, *entry)
         return model
 

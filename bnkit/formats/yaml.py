@@ -80,7 +80,7 @@ def write(model: Model) -> str:
     if sum(map(_most_values, lines)) > limits.YAML_VALUES:  # what is saved must open again
         raise TooLargeError("the model has too many table rows for YAML. Save it as .bif.")
     text = "\n".join(lines) + "\n"
-    yaml_tree.check_rows(text)
+    yaml_tree.check_row_length(text)
     return text
 
 

@@ -15,7 +15,7 @@ _BRACKETED = re.compile(r"\[[^][:]*")
 
 
 def parse(text: str) -> Any:
-    check_rows(text)
+    check_row_length(text)
     if len(text) > limits.YAML_VALUES and _has_too_many_values(text):
         raise _too_many_values().place("line 1")
     try:
@@ -32,7 +32,7 @@ def parse(text: str) -> Any:
     return documents[0]
 
 
-def check_rows(text: str) -> None:
+def check_row_length(text: str) -> None:
     """Refuse by its punctuation what would take seconds and gigabytes to refuse by parsing."""
     longest = limits.YAML_ROW_LENGTH
     for middle in range(longest, len(text), longest):  # any longer row lies across one of these

@@ -10,7 +10,7 @@ import numpy as np
 from bnkit.core import limits
 from bnkit.core.codes import BLANK, Codes, code_type, flat_index
 from bnkit.core.evidence import Evidence
-from bnkit.core.floats import LOWEST_LOG, TINIEST, log_slack
+from bnkit.core.floats import LOWEST_LOG, TINIEST, log_slack, most
 from bnkit.core.model import Model
 from bnkit.core.numbers import Array
 from bnkit.core.progress import progress
@@ -97,7 +97,7 @@ def _best_ways(
             if len(summed) > 1:
                 factor = aligner([v for v in scope if v not in known], summed)(factor)
             options = options + factor
-        best = (options >= options.flat[options.argmax()] - slack).ravel().nonzero()[0]
+        best = (options >= most(options) - slack).ravel().nonzero()[0]
         for i in best[: MOST_TIES // len(cells)].tolist():
             way = known.copy()
             for v in reversed(summed):
